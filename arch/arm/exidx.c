@@ -1,0 +1,79 @@
+/* Searches .ARM.exidx. */
+#include "../../core/arch.h"
+
+#if UNSPOOL_ARM32
+#include "../../core/hash.h"
+#include "../../core/index.h"
+#include "../../core/ram.h"
+#include "../../core/reader.h"
+#include "ehabi.h"
+
+UNSPOOL_INLINE unspool_word code_of(unspool_word entry)
+{
+    return unspool_arch_code_address(unspool_prel31(entry));
+}
+
+UNSPOOL_INLINE enum unspool_stop search(struct unspool_exidx index, unspool_word pc,
+                                        bool interrupted, struct unspool_exidx_entry *entry)
+{
+    unspool_word address = unspool_lookup_address(pc, interrupted);
+    unspool_word count = (index.end - index.start) / UNSPOOL_EXIDX_ENTRY_SIZE;
+    if (count == 0)
+        return UNSPOOL_NO_TABLE;
+    unspool_word at = index.start;
+    UNSPOOL_SEARCH(at, count, UNSPOOL_EXIDX_ENTRY_SIZE, probe,
+                   unspool_prel31(probe) <= (address | 1));
+
+    unspool_word start = code_of(at);
+    unspool_word following = at + UNSPOOL_EXIDX_ENTRY_SIZE;
+    unspool_word next = following < index.end ? code_of(following) : start;
+    unspool_word end = unspool_stretch_end(start, next, index.start);
+    bool has_rule = unspool_load32(at + 4) != UNSPOOL_EXIDX_CANTUNWIND;
+    if (UNSPOOL_UNLIKELY(end == 0 && has_rule)) {
+        /* The last function of one memory: nothing marks its end. */
+        unspool_word in_ram = unspool_ram_left(start);
+        end =
+            start + (in_ram != 0 && in_ram < UNSPOOL_EDGE_OF_CODE ? in_ram : UNSPOOL_EDGE_OF_CODE);
+    }
+    if (UNSPOOL_UNLIKELY(address < start))
+        return unspool_undescribed(pc, interrupted, UNSPOOL_WORD_MAX / 2 + start, start, 0);
+    if (UNSPOOL_UNLIKELY(address >= end || (!has_rule && !interrupted)))
+        return unspool_undescribed(pc, interrupted, start, next, index.start);
+    *entry = (struct unspool_exidx_entry){at, start, end};
+    return UNSPOOL_OK;
+}
+
+enum unspool_stop unspool_exidx_search(struct unspool_exidx index, unspool_word pc,
+                                       bool interrupted, struct unspool_exidx_entry *entry)
+{
+    return search(index, pc, interrupted, entry);
+}
+
+enum unspool_stop unspool_exidx_find(struct unspool_exidx index, unspool_word pc, bool interrupted,
+                                     struct unspool_rule *rule)
+{
+    struct unspool_exidx_entry entry;
+    enum unspool_stop stop = unspool_exidx_search(index, pc, interrupted, &entry);
+    if (stop != UNSPOOL_OK)
+        return stop;
+    rule->code_start = entry.code_start;
+    if (interrupted)
+        return unspool_exidx_interrupted(index, &entry, pc, rule);
+    return unspool_ehabi_rule(entry.address, rule);
+}
+
+static enum unspool_stop find_in_own_table(unspool_word pc, bool interrupted,
+                                           struct unspool_rule *rule)
+{
+    return unspool_exidx_find(unspool_own_exidx(), pc, interrupted, rule);
+}
+
+static void identify(struct unspool_identity *identity)
+{
+    identity->format = "exidx";
+    identity->base = unspool_exidx_start();
+    identity->id = unspool_hash_memory(UNSPOOL_HASH_START, identity->base, unspool_exidx_end());
+}
+
+const struct unspool_reader unspool_exidx_reader = {find_in_own_table, NULL, identify};
+#endif

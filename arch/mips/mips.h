@@ -1,0 +1,29 @@
+/* MIPS, as core/arch.h asks. */
+#ifndef UNSPOOL_MIPS_H
+#define UNSPOOL_MIPS_H
+
+/* pc, sp, ra, fp, s0-s7, gp, then $1-$15, t8, t9 */
+#define UNSPOOL_COLUMNS 30
+#define UNSPOOL_PRESERVED 0x1ffbU
+#define UNSPOOL_FRAME_POINTERS 1
+#define UNSPOOL_CODE_ALIGN_BITS 1
+#define UNSPOOL_CALL_PUSHES 0
+#define UNSPOOL_HARDWARE_FRAMES 0
+#define UNSPOOL_RULES_ARE_RARE 0
+#define UNSPOOL_NATIVE_FORMAT eh_frame
+#define UNSPOOL_FAULT_STACK_BYTES (768 * UNSPOOL_WORD_SIZE)
+#define UNSPOOL_ARCH_INLINES "../arch/mips/mips_inlines.h"
+
+/* The DWARF column for EPC in an exception entry; GCC uses it for signal frames too. */
+#define UNSPOOL_MIPS_DWARF_PC 66
+
+/* struct unspool_mips_context, in words: $0-$31, then these. */
+#define UNSPOOL_MIPS_EPC 32
+#define UNSPOOL_MIPS_STATUS 33
+#define UNSPOOL_MIPS_CAUSE 34
+#define UNSPOOL_MIPS_BADVADDR 35
+#define UNSPOOL_MIPS_HI 36
+#define UNSPOOL_MIPS_LO 37
+#define UNSPOOL_MIPS_CONTEXT_WORDS 38
+
+#endif

@@ -1,0 +1,24 @@
+/* .eh_frame_hdr: the sorted index of .eh_frame (Linux Standard Base, "Exception Frames"). */
+#ifndef UNSPOOL_EH_FRAME_H
+#define UNSPOOL_EH_FRAME_H
+
+#include "cfi.h"
+
+struct unspool_eh_frame {
+    unspool_word header, entries, count;
+    uint8_t encoding, entry_size;
+    struct unspool_cfi cfi;
+};
+
+/* Reads the header at `address`. Neither it nor the records are read at or beyond `limit`. */
+enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_word address,
+                                        unspool_word limit);
+
+/* The same for the firmware's own table. */
+enum unspool_stop unspool_eh_frame_open_own(struct unspool_eh_frame *table);
+
+/* As unspool_finder. */
+enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
+                                        bool interrupted, struct unspool_rule *rule);
+
+#endif

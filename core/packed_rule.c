@@ -1,0 +1,66 @@
+/* Whole rules from the packed table. */
+#include "packed.h"
+
+static bool table_holds(uint32_t offset, uint32_t size)
+{
+    return offset % 4 == 0 && offset <= unspool_packed_room() &&
+           size <= unspool_packed_room() - offset;
+}
+
+static enum unspool_stop read_rule(uint32_t offset, struct unspool_rule *rule)
+{
+    if (!table_holds(offset, UNSPOOL_PACKED_COLUMNS_AT))
+        return UNSPOOL_BAD_TABLE;
+    unspool_word record = unspool_packed_address() + offset;
+    uint32_t count = UNSPOOL_PACKED_FIELD(unspool_packed_rule, record, count);
+    uint32_t places = (UNSPOOL_PACKED_COLUMNS_AT + count + 3) / 4 * 4;
+    if (!table_holds(offset, places + 4 * count))
+        return UNSPOOL_BAD_TABLE;
+
+    rule->cfa = UNSPOOL_PACKED_FIELD(unspool_packed_rule, record, cfa);
+    rule->interrupts = UNSPOOL_PACKED_FIELD(unspool_packed_rule, record, interrupts) != 0;
+    for (uint32_t i = 0; i < count; i++) {
+        unsigned column = unspool_load8(record + UNSPOOL_PACKED_COLUMNS_AT + i);
+        if (column < rule->columns)
+            rule->place[column] = unspool_load32(record + places + 4 * i);
+    }
+    return UNSPOOL_OK;
+}
+
+enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct unspool_rule *rule)
+{
+    unspool_word address = unspool_lookup_address(pc, interrupted);
+    unspool_word table = unspool_packed_address();
+    unspool_word region;
+    unspool_word number;
+    enum unspool_stop stop = unspool_packed_find_region(address, &region);
+    if (stop != UNSPOOL_OK)
+        return stop;
+    rule->code_start = unspool_region_start(region);
+    if (!unspool_region_lookup(region, address - rule->code_start, &number))
+        return UNSPOOL_BAD_TABLE;
+
+    unspool_rule_clear(rule);
+    unspool_word kept =
+        unspool_packed_word(table + offsetof(struct unspool_packed_header, kept_columns));
+    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < rule->columns; column++) {
+        if (!(kept >> column & 1))
+            rule->place[column] = UNSPOOL_UNDEFINED;
+    }
+
+    unspool_step step = unspool_region_step(region, number);
+    if (!unspool_step_moves(step)) {
+        if (step >= UNSPOOL_STEP_USE_RULE)
+            return read_rule(step, rule);
+        rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
+        return unspool_step_stop(step);
+    }
+    uint32_t rules = UNSPOOL_REGION(region, rules);
+    if (rules == 0) {
+        unspool_step_to_rule(step, rule);
+        return UNSPOOL_OK;
+    }
+    if (!table_holds(rules, 4 * (uint32_t)(number + 1)))
+        return UNSPOOL_BAD_TABLE;
+    return read_rule(unspool_load32(table + rules + 4 * number), rule);
+}

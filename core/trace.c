@@ -1,0 +1,10 @@
+#include "trace.h"
+
+enum unspool_stop unspool_follow_rule(unspool_finder *find, unspool_evaluator *evaluate,
+                                      struct unspool_frame *frame)
+{
+    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
+    unspool_word scratch[UNSPOOL_SHORT_COLUMNS];
+    enum unspool_stop stop = find(frame->reg[UNSPOOL_PC], frame->interrupted, rule);
+    return stop != UNSPOOL_OK ? stop : unspool_rule_apply(rule, evaluate, frame, scratch);
+}

@@ -1,0 +1,29 @@
+/* unspool_backtrace(). Its entry, in assembly, builds a struct unspool_trace with a short frame and
+ * calls the chosen tracer. If that returns UNSPOOL_TRACE_AGAIN, the entry captures every preserved
+ * register and calls unspool_trace_fully() with the same arguments. */
+#ifndef UNSPOOL_TRACE_H
+#define UNSPOOL_TRACE_H
+
+#include "reader.h"
+
+#define UNSPOOL_TRACE_AGAIN SIZE_MAX
+
+struct unspool_trace {
+    uintptr_t *pcs;
+    size_t max;
+    enum unspool_stop *why;
+    struct unspool_frame frame;
+};
+
+size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enum unspool_stop *why,
+                           struct unspool_frame *frame);
+
+/* The same from a frame that is already complete, and with any reader. */
+size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, size_t max,
+                          enum unspool_stop *why, struct unspool_frame *frame);
+
+/* Moves a short frame to its caller by its whole rule. */
+enum unspool_stop unspool_follow_rule(unspool_finder *find, unspool_evaluator *evaluate,
+                                      struct unspool_frame *frame);
+
+#endif

@@ -1,0 +1,158 @@
+/* unspool: a stack unwinder for firmware. docs/api.md is the manual for this header. */
+#ifndef UNSPOOL_H
+#define UNSPOOL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define UNSPOOL_VERSION "0.1.0"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Why a walk ended. The numbers are stable. */
+enum unspool_stop {
+    UNSPOOL_COMPLETE = 0,         /* the outermost frame was reached */
+    UNSPOOL_BUFFER_FULL = 1,      /* there are more frames than room for them */
+    UNSPOOL_NO_TABLE = 2,         /* the image holds no unwind table */
+    UNSPOOL_NOT_PACKED = 3,       /* UNSPOOL_TABLE is empty: run `unspool pack` */
+    UNSPOOL_TABLE_VERSION = 4,    /* another version of `unspool pack` wrote the table */
+    UNSPOOL_NO_UNWIND_INFO = 5,   /* the last frame's code has no unwind information */
+    UNSPOOL_UNKNOWN_CODE = 6,     /* an address lies outside the firmware's code */
+    UNSPOOL_NOT_A_CALL = 7,       /* a return address does not follow a call */
+    UNSPOOL_BAD_STACK = 8,        /* a frame lies outside UNSPOOL_RAM, or is misaligned */
+    UNSPOOL_STACK_ORDER = 9,      /* a caller's frame does not lie above its callee's */
+    UNSPOOL_BAD_TABLE = 10,       /* the unwind table is damaged or uses an unknown extension */
+    UNSPOOL_POOL_FULL = 11,       /* raise UNSPOOL_CFI_STATES or UNSPOOL_EXPRESSION_DEPTH */
+    UNSPOOL_LOST_REGISTER = 12,   /* the caller depends on a register that nothing saved */
+    UNSPOOL_NEEDS_FULL_WALK = 13, /* a rare frame, in firmware that links no report code */
+    UNSPOOL_UNPROVEN = 14, /* the instructions do not prove who called an interrupted frame */
+    UNSPOOL_STACKING_FAILED = 15, /* the processor could not save the interrupted registers */
+    UNSPOOL_SECURE_STATE = 16     /* the caller's registers are on the secure stack */
+};
+
+/* ---- What the firmware calls ---- */
+
+/* Stores at most `max` code addresses, innermost first, and returns how many. pcs[0] is the
+ * return address into the caller. `why` may be NULL. Safe from any task, interrupt or core. */
+size_t unspool_backtrace(uintptr_t *pcs, size_t max, enum unspool_stop *why);
+
+/* A few words on a stop reason, as reports print them. */
+const char *unspool_stop_text(enum unspool_stop why);
+
+/* Writes a report of the caller's stack through unspool_port_write(), and returns. */
+void unspool_print_backtrace(void);
+
+/* Each writes a report, then calls unspool_port_halt(). */
+__attribute__((noreturn)) void unspool_panic(const char *message);
+__attribute__((noreturn)) void unspool_assert_failed(const char *expression, const char *file,
+                                                     int line);
+
+/* The handler for fatal processor exceptions. It reports from its own stack, then halts. Name it
+ * in the vector table, or jump to it with every register as the exception left it. */
+void unspool_fault_entry(void);
+
+/* ---- What the firmware supplies ---- */
+
+/* Or compile one file from port/newlib or port/picolibc. Neither may wait for a lock. */
+void unspool_port_write(const char *text, size_t length);
+void unspool_port_halt(void);
+
+/* Optional, under an RTOS: the running task's name, and the sp that its entry function started
+ * with. Each returns 0 when no task runs. */
+const char *unspool_port_task_name(void);
+uintptr_t unspool_port_task_stack_top(void);
+
+/* ---- What the firmware writes once, at file scope ---- */
+
+/* Where stacks can be, as {start, end} pairs of pointers. Required. */
+#define UNSPOOL_RAM(...)                                                                           \
+    UNSPOOL_DEFINE_(unspool_ram)                                                                   \
+    const struct unspool_range unspool_ram[] = {__VA_ARGS__, {0, 0}}
+
+/* Reserves room for `unspool pack`, whose table then replaces the linker's. */
+#define UNSPOOL_TABLE(bytes)                                                                       \
+    UNSPOOL_READER_(packed);                                                                       \
+    UNSPOOL_DEFINE_(unspool_table_room) const uint32_t unspool_table_room = (bytes);               \
+    UNSPOOL_DEFINE_(unspool_table)                                                                 \
+    __attribute__((aligned(8)))                                                                    \
+    const uint32_t unspool_table[(bytes) < 8 ? 2 : ((bytes) + 3) / 4] = {UNSPOOL_TABLE_MAGIC_}
+
+/* On 32-bit ARM, reads .eh_frame_hdr in place of .ARM.exidx. */
+#define UNSPOOL_EH_FRAME() UNSPOOL_READER_(eh_frame)
+
+/* Sets the size of the rule cache, rounded down to a power of two; 0 turns it off. The default
+ * is 1024 bytes. Firmware with a packed table has no cache. */
+#define UNSPOOL_CACHE(bytes) UNSPOOL_CACHE_(bytes, )
+
+/* Sets the size of the stack that unspool_fault_entry() reports from. */
+#define UNSPOOL_FAULT_STACK(bytes) UNSPOOL_FAULT_STACK_(bytes, )
+
+/* ---- What those macros expand to. Not for direct use. ---- */
+
+struct unspool_range {
+    const volatile void *start, *end;
+};
+
+struct unspool_cache_entry {
+    uintptr_t check;
+    uint32_t step;
+};
+
+struct unspool_cache {
+    struct unspool_cache_entry *entries;
+    uintptr_t count;
+};
+
+struct unspool_reader;
+struct unspool_trace;
+typedef size_t unspool_tracer(struct unspool_trace *trace);
+
+extern const struct unspool_range unspool_ram[];
+extern const uint32_t unspool_table[], unspool_table_room;
+extern const struct unspool_cache unspool_cache;
+extern void *const unspool_fault_stack_top;
+extern unspool_tracer *const unspool_chosen_tracer;
+extern const struct unspool_reader *const unspool_chosen_reader;
+extern const struct unspool_reader unspool_packed_reader, unspool_eh_frame_reader;
+unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
+
+#define UNSPOOL_TABLE_MAGIC_ 0x4c505355u
+
+/* A section each, so that --gc-sections drops the parts of the library that go unused. */
+#ifdef __PIC__
+#define UNSPOOL_DEFINE_(name) __attribute__((used))
+#else
+#define UNSPOOL_DEFINE_(name) __attribute__((used, section(".rodata." #name)))
+#endif
+
+#define UNSPOOL_READER_(format) UNSPOOL_READER_AS_(format, )
+#define UNSPOOL_READER_AS_(format, linkage)                                                        \
+    UNSPOOL_DEFINE_(unspool_chosen_tracer)                                                         \
+    linkage unspool_tracer *const unspool_chosen_tracer = unspool_##format##_trace;                \
+    UNSPOOL_DEFINE_(unspool_chosen_reader)                                                         \
+    linkage const struct unspool_reader *const unspool_chosen_reader = &unspool_##format##_reader
+
+#define UNSPOOL_SMEAR_(n) ((n) | (n) >> 1 | (n) >> 2 | (n) >> 3)
+#define UNSPOOL_SMEAR_ALL_(n) UNSPOOL_SMEAR_((n) | (n) >> 4 | (n) >> 8 | (n) >> 12 | (n) >> 16)
+#define UNSPOOL_ENTRIES_(bytes)                                                                    \
+    ((UNSPOOL_SMEAR_ALL_((bytes) / sizeof(struct unspool_cache_entry)) + 1) / 2)
+#define UNSPOOL_CACHE_(bytes, linkage)                                                             \
+    static struct unspool_cache_entry                                                              \
+        unspool_cache_entries[UNSPOOL_ENTRIES_(bytes) ? UNSPOOL_ENTRIES_(bytes) : 1];              \
+    UNSPOOL_DEFINE_(unspool_cache)                                                                 \
+    linkage const struct unspool_cache unspool_cache = {unspool_cache_entries,                     \
+                                                        UNSPOOL_ENTRIES_(bytes)}
+
+#define UNSPOOL_FAULT_STACK_(bytes, linkage)                                                       \
+    __attribute__((aligned(16))) static char unspool_fault_stack[((bytes) + 15) / 16 * 16];        \
+    UNSPOOL_DEFINE_(unspool_fault_stack_top)                                                       \
+    linkage void *const unspool_fault_stack_top = unspool_fault_stack + sizeof unspool_fault_stack
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,48 @@
+"""Builds the library: for a target, and for the host over a snapshot."""
+
+from typing import Any
+
+from layout import ROOT, SANITIZERS, WARNINGS, library_sources
+from targets.model import Model, Target
+
+STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
+DEVICE = (
+    *("-O2", "-g", "-ffreestanding", "-ffunction-sections", "-fdata-sections"),
+    "-fno-tree-loop-distribute-patterns",  # which would turn loops into calls of memset
+    "-fstack-usage",
+)
+
+
+def cross_environment(base: Any, target: Target) -> Any:
+    tools = {"CC": "gcc", "CXX": "g++", "AS": "gcc", "AR": "ar", "RANLIB": "ranlib"}
+    env = base.Clone(**{key: target.tool(name) for key, name in tools.items()})
+    env.Replace(ASPPCOM="$CC $CCFLAGS $_CCCOMCOM -c -o $TARGET $SOURCES", LINK="$CC")
+    return env
+
+
+def objects(env: Any, folder: str, sources: list[str]) -> list[Any]:
+    return [env.Object(f"{folder}/{source}.o", f"#{source}")[0] for source in sources]
+
+
+def device_library(base: Any, target: Target) -> Any:
+    env = cross_environment(base, target)
+    env.Append(
+        CCFLAGS=[*target.flags, *target.table_flags, *STRICT, *DEVICE, *target.library_flags]
+    )
+    folder = f"#build/{target.name}"
+    sources = library_sources(target.model.folder)
+    return env.StaticLibrary(f"{folder}/unspool", objects(env, f"{folder}/library", sources))
+
+
+def model_environment(base: Any, model: Model, sanitized: bool) -> Any:
+    env = base.Clone(CPPDEFINES=model.macros)
+    env.Append(CCFLAGS=[*STRICT, "-g", "-ffunction-sections", "-fdata-sections"])
+    env.Append(CCFLAGS=["-O1", *SANITIZERS] if sanitized else ["-O2"])
+    return env
+
+
+def host_library(base: Any, model: Model, sanitized: bool) -> Any:
+    env = model_environment(base, model, sanitized)
+    folder = f"#build/host/{'sanitized' if sanitized else 'models'}/{model.name}"
+    sources = library_sources(model.folder, assembly=False)
+    return env.StaticLibrary(f"{folder}/unspool", objects(env, folder, sources))
