@@ -49,5 +49,5 @@ env.Alias("models", [library.host_library(env, model, True) for model in MODELS.
 Default(libraries[name])
 
 project.env, project.target, project.libraries = env, TARGETS[name], libraries
-for folder in ("examples", "tests"):
+for folder in ("tools", "examples", "tests"):
     SConscript(f"{folder}/SConscript")

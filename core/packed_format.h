@@ -32,7 +32,8 @@ struct unspool_packed_region {
     uint64_t start;
     uint32_t size;
     uint32_t next;
-    uint32_t rules; /* the offset of a list that gives each step's whole rule */
+    uint32_t
+        rules; /* the offset of a list with each step's whole rule, or 0 if the step says all */
     uint16_t row_end, step_count;
     uint16_t offset_mask; /* the bits of a row that hold the instruction */
     uint8_t page_bits, key_shift;

@@ -56,11 +56,13 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
         return unspool_step_stop(step);
     }
     uint32_t rules = UNSPOOL_REGION(region, rules);
-    if (rules == 0) {
-        unspool_step_to_rule(step, rule);
-        return UNSPOOL_OK;
+    if (rules != 0) {
+        if (!table_holds(rules, 4 * (uint32_t)(number + 1)))
+            return UNSPOOL_BAD_TABLE;
+        uint32_t record = unspool_load32(table + rules + 4 * number);
+        if (record != 0)
+            return read_rule(record, rule);
     }
-    if (!table_holds(rules, 4 * (uint32_t)(number + 1)))
-        return UNSPOOL_BAD_TABLE;
-    return read_rule(unspool_load32(table + rules + 4 * number), rule);
+    unspool_step_to_rule(step, rule);
+    return UNSPOOL_OK;
 }

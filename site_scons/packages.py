@@ -4,7 +4,7 @@ import sys
 
 from targets import DEFAULT, TARGETS
 
-TOOL = ("gcc", "libc6-dev")
+TOOL = ("gcc", "libc6-dev", "libdw-dev", "libglib2.0-dev", "libiberty-dev", "pkgconf")
 TESTS = (
     *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "mypy"),
     *("python3-pyelftools", "python3-pytest", "python3-pytest-xdist"),

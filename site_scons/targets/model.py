@@ -34,6 +34,7 @@ class Board:
     # What the emulator's exit status is made of: scale * code + offset.
     exit_scale: int = 1
     exit_offset: int = 0
+    null_call_faults: bool = True  # not so where the reset vector is code at address 0
 
 
 @dataclass(frozen=True)

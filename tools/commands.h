@@ -1,0 +1,7 @@
+/* The subcommands. Each gets its own name as argv[0], and returns the exit status. */
+#ifndef TOOLS_COMMANDS_H
+#define TOOLS_COMMANDS_H
+
+int pack_command(int argc, char **argv);
+
+#endif

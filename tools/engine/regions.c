@@ -1,0 +1,187 @@
+#include "regions.h"
+
+#include "../../core/packed_format.h"
+#include "entries.h"
+
+enum {
+    ROW_BITS = 16,
+    MAX_HALFWORDS = UINT16_MAX,
+    MIN_OFFSET_BITS = 3,
+    MAX_OFFSET_BITS = 8,
+    /* A page costs four bytes, and each row that a lookup passes costs three instructions. */
+    ROWS_A_PAGE = 7
+};
+
+/* A region as it is being filled. Sizes and positions in the code count granules. */
+struct region {
+    unspool_word start;
+    size_t size;
+    unsigned offset_bits;
+    GArray *index, *rows; /* uint16_t; the index counts from the first row */
+    GArray *rules;        /* uint32_t: the rule number of each step */
+    uint32_t *step_of;    /* for each rule number, 1 + its step's, or 0 */
+    GHashTable *pages;    /* the position of each distinct list of rows */
+};
+
+static size_t count_rows(const uint32_t *numbers, size_t count)
+{
+    size_t rows = 1;
+    for (size_t i = 1; i < count; i++)
+        rows += numbers[i] != numbers[i - 1];
+    return rows;
+}
+
+static unsigned choose_offset_bits(const struct stretch *stretch, guint rule_count)
+{
+    size_t granules = stretch->size / GRANULE;
+    size_t rows = count_rows(stretch->rule_numbers, granules);
+    g_autofree bool *seen = g_new0(bool, rule_count);
+    size_t distinct = 0;
+    for (size_t i = 0; i < granules; i++) {
+        distinct += !seen[stretch->rule_numbers[i]];
+        seen[stretch->rule_numbers[i]] = true;
+    }
+    unsigned bits = MAX_OFFSET_BITS;
+    while (bits > MIN_OFFSET_BITS &&
+           (rows << bits > ROWS_A_PAGE * granules || distinct >= 1U << (ROW_BITS - bits)))
+        bits--;
+    return bits;
+}
+
+static bool has_room_for_page(const struct region *region, size_t rows)
+{
+    size_t halfwords = UNSPOOL_PACKED_INDEX_AT / 2 + region->index->len + 1 + region->rows->len + 1;
+    return halfwords + rows <= MAX_HALFWORDS &&
+           region->rules->len + rows <= 1U << (ROW_BITS - region->offset_bits);
+}
+
+static uint16_t make_row(struct region *region, size_t last, uint32_t number)
+{
+    if (region->step_of[number] == 0) {
+        g_array_append_val(region->rules, number);
+        region->step_of[number] = region->rules->len;
+    }
+    return (uint16_t)(last << (ROW_BITS - region->offset_bits) | (region->step_of[number] - 1));
+}
+
+static void add_page(struct region *region, const uint32_t *numbers, size_t count)
+{
+    uint16_t rows[1 << MAX_OFFSET_BITS];
+    guint used = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 == count || numbers[i + 1] != numbers[i])
+            rows[used++] = make_row(region, i, numbers[i]);
+    }
+    GBytes *key = g_bytes_new(rows, used * sizeof rows[0]);
+    gpointer found = GUINT_TO_POINTER(region->rows->len);
+    if (!g_hash_table_lookup_extended(region->pages, key, NULL, &found)) {
+        found = GUINT_TO_POINTER(region->rows->len);
+        g_array_append_vals(region->rows, rows, used);
+    }
+    g_hash_table_replace(region->pages, key, found);
+    uint16_t position = (uint16_t)GPOINTER_TO_UINT(found);
+    g_array_append_val(region->index, position);
+    region->size += count;
+}
+
+static struct entry entry_of(const struct region *region, const GArray *entries, guint step)
+{
+    return g_array_index(entries, struct entry, g_array_index(region->rules, uint32_t, step));
+}
+
+static uint32_t write_record_list(const struct region *region, const GArray *entries,
+                                  struct table_writer *table)
+{
+    bool any = false;
+    for (guint step = 0; step < region->rules->len; step++)
+        any |= entry_of(region, entries, step).record != 0;
+    uint32_t list = any ? table_align(table, 4) : 0;
+    for (guint step = 0; any && step < region->rules->len; step++)
+        table_append(table, entry_of(region, entries, step).record, 4);
+    return list;
+}
+
+static uint32_t write_region(const struct region *region, const GArray *entries,
+                             struct table_writer *table)
+{
+    uint32_t records = write_record_list(region, entries, table);
+    table_align(table, 4);
+    table_append_zeros(table, (table->bytes->len + 4 * region->rules->len) % UNSPOOL_WORD);
+    for (guint step = region->rules->len; step-- > 0;)
+        table_append(table, entry_of(region, entries, step).step, 4);
+
+    uint32_t at = table_append_zeros(table, UNSPOOL_PACKED_INDEX_AT);
+    unsigned first_row = UNSPOOL_PACKED_INDEX_AT / 2 + region->index->len;
+    for (guint page = 0; page < region->index->len; page++)
+        table_append(table, first_row + g_array_index(region->index, uint16_t, page), 2);
+    for (guint row = 0; row < region->rows->len; row++)
+        table_append(table, g_array_index(region->rows, uint16_t, row), 2);
+    table_append(table, UNSPOOL_PACKED_LAST_ROW, 2);
+
+    unsigned page_bits = region->offset_bits + UNSPOOL_CODE_ALIGN_BITS;
+#define SET(field, value) TABLE_SET_FIELD(table, at, unspool_packed_region, field, value)
+    SET(start, region->start);
+    SET(size, region->size * GRANULE);
+    SET(rules, records);
+    SET(row_end, (table->bytes->len - at) / 2);
+    SET(step_count, region->rules->len);
+    SET(offset_mask, UINT16_MAX << (ROW_BITS - region->offset_bits));
+    SET(page_bits, page_bits);
+    SET(key_shift, ROW_BITS - page_bits);
+#undef SET
+    return at;
+}
+
+/* Writes one region from granule `*done` of the stretch on, as far as its 16-bit fields reach. */
+static uint32_t write_part(const struct stretch *stretch, size_t *done, unsigned offset_bits,
+                           const GArray *entries, struct table_writer *table,
+                           struct pack_summary *summary)
+{
+    g_autoptr(GArray) index = g_array_new(FALSE, FALSE, sizeof(uint16_t));
+    g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(uint16_t));
+    g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autofree uint32_t *step_of = g_new0(uint32_t, entries->len);
+    g_autoptr(GHashTable) pages =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    unspool_word start = stretch->start + (unspool_word)*done * GRANULE;
+    struct region region = {start, 0, offset_bits, index, rows, rules, step_of, pages};
+
+    while (*done < stretch->size / GRANULE) {
+        const uint32_t *numbers = stretch->rule_numbers + *done;
+        size_t count = MIN((size_t)1 << offset_bits, stretch->size / GRANULE - *done);
+        if (!has_room_for_page(&region, count_rows(numbers, count)))
+            break;
+        add_page(&region, numbers, count);
+        *done += count;
+    }
+    summary->rows += rows->len;
+    summary->steps += rules->len;
+    return write_region(&region, entries, table);
+}
+
+static gint largest_first(gconstpointer left, gconstpointer right)
+{
+    const struct stretch *a = left;
+    const struct stretch *b = right;
+    return (a->size < b->size) - (a->size > b->size);
+}
+
+void write_regions(struct code_map *map, struct table_writer *table, struct pack_summary *summary)
+{
+    g_autoptr(GArray) entries = write_entries(map, table);
+    /* The device tries the regions in turn. */
+    g_autoptr(GArray) stretches = g_array_copy(map->stretches);
+    g_array_sort(stretches, largest_first);
+
+    uint32_t link = offsetof(struct unspool_packed_header, first_region);
+    for (guint i = 0; i < stretches->len; i++) {
+        const struct stretch *stretch = &g_array_index(stretches, struct stretch, i);
+        unsigned offset_bits = choose_offset_bits(stretch, entries->len);
+        summary->code_bytes += stretch->size;
+        for (size_t done = 0; done < stretch->size / GRANULE;) {
+            uint32_t region = write_part(stretch, &done, offset_bits, entries, table, summary);
+            table_set(table, link, region, 4);
+            link = region + (uint32_t)offsetof(struct unspool_packed_region, next);
+        }
+    }
+}
