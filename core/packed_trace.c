@@ -6,6 +6,7 @@
  * uses the one that comes with the reports, if the firmware has those. */
 #if UNSPOOL_RULES_ARE_RARE && !defined(UNSPOOL_SNAPSHOT)
 #pragma weak unspool_trace_fully
+#pragma weak unspool_trace_is_doubtful
 #define HAS_FULL_WALK (unspool_trace_fully != NULL)
 #else
 #define HAS_FULL_WALK true
@@ -46,6 +47,12 @@ UNSPOOL_INLINE enum unspool_stop follow_rule(struct source *source, struct unspo
 UNSPOOL_INLINE bool can_trace_fully(void)
 {
     return HAS_FULL_WALK;
+}
+
+UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
+                                unspool_word last)
+{
+    return HAS_FULL_WALK && unspool_trace_is_doubtful(stop, frame, last);
 }
 
 size_t unspool_packed_trace(struct unspool_trace *trace)

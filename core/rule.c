@@ -62,7 +62,9 @@ enum unspool_stop unspool_rule_apply(const struct unspool_rule *rule, unspool_ev
         bool popped = unspool_is_saved_at_cfa(place) && cfa + unspool_place_offset(place) < sp;
         if (place == UNSPOOL_SAME || popped) {
             if (column == UNSPOOL_PC)
-                return popped ? UNSPOOL_STACK_ORDER : UNSPOOL_LOST_REGISTER;
+                return !popped                     ? UNSPOOL_LOST_REGISTER
+                       : unspool_ram_left(cfa - 1) ? UNSPOOL_STACK_ORDER
+                                                   : UNSPOOL_BAD_STACK;
             scratch[column] = column == UNSPOOL_SP ? cfa : frame->reg[column];
             continue;
         }

@@ -22,6 +22,11 @@ size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enum unspool_stop *why,
 size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, size_t max,
                           enum unspool_stop *why, struct unspool_frame *frame);
 
+/* Whether a packed backtrace, which checks no return address, may hold a false frame: it met
+ * damage, or it ended at a zero that it found through `last`, an address that follows no call. */
+bool unspool_trace_is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
+                               unspool_word last);
+
 /* Moves a short frame to its caller by its whole rule. */
 enum unspool_stop unspool_follow_rule(unspool_finder *find, unspool_evaluator *evaluate,
                                       struct unspool_frame *frame);

@@ -66,6 +66,13 @@ UNSPOOL_INLINE bool can_trace_fully(void)
     return true;
 }
 
+UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
+                                unspool_word last)
+{
+    (void)stop, (void)frame, (void)last;
+    return false; /* decode_step() has checked each return address */
+}
+
 UNSPOOL_INLINE size_t trace_cached(struct unspool_trace *trace)
 {
     struct table table;

@@ -22,6 +22,10 @@ UNSPOOL_INLINE enum unspool_stop follow_rule(struct source *source, struct unspo
 /* Whether the firmware holds unspool_trace_fully(). */
 UNSPOOL_INLINE bool can_trace_fully(void);
 
+/* Whether the full walk should check a trace that is about to be returned. */
+UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
+                                unspool_word last);
+
 UNSPOOL_INLINE bool is_interrupted(unspool_word address, unspool_word pc)
 {
     return address == unspool_arch_code_address(pc);
@@ -158,6 +162,8 @@ UNSPOOL_INLINE size_t trace_steps(struct source *source, struct unspool_trace *t
         if (stop != UNSPOOL_OK)
             break;
     }
+    if (out != trace->pcs && is_doubtful(stop, frame, (unspool_word)out[-1]))
+        return UNSPOOL_TRACE_AGAIN;
     if (trace->why)
         *trace->why = unspool_conclude(frame, stop);
     return (size_t)(out - trace->pcs);

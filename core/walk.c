@@ -104,3 +104,24 @@ UNSPOOL_FROM_ASSEMBLY size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enu
     return unspool_trace_from(unspool_chosen_reader, pcs, max, why, frame);
 }
 #endif
+
+#ifdef UNSPOOL_SNAPSHOT
+#define PACKED_READER (&unspool_packed_reader)
+#else
+#define PACKED_READER unspool_chosen_reader /* naming it would link it into every firmware */
+#endif
+
+bool unspool_trace_is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
+                               unspool_word last)
+{
+    if (stop != UNSPOOL_COMPLETE)
+        return stop > UNSPOOL_NO_UNWIND_INFO;
+    if (frame->reg[UNSPOOL_PC] != 0)
+        return false;
+    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
+    if (PACKED_READER->find(last, false, rule) != UNSPOOL_OK)
+        return true;
+    /* The stored address has lost its mode bit. */
+    return !unspool_arch_follows_call(last | (UNSPOOL_CODE_ALIGN_BITS == 1), rule->code_start) &&
+           !unspool_arch_follows_call(last, rule->code_start);
+}

@@ -36,6 +36,13 @@ static bool branches_to_pc(const struct unspool_frame *frame, unspool_word addre
            (target ^ frame->reg[UNSPOOL_PC]) <= 1;
 }
 
+/* `bx lr`, or a pop of pc in any of its forms: the function may end here. */
+static bool is_return(unsigned instruction)
+{
+    return instruction == (THUMB_BX | UNSPOOL_ARM_LR << 3) || instruction >> 8 == 0xbd ||
+           instruction == 0xe8bd || instruction == 0xf85d;
+}
+
 static unspool_word thumb_bl_target(unspool_word next)
 {
     uint32_t first = unspool_load16(next - 4);
@@ -55,7 +62,7 @@ bool unspool_arch_was_called(const struct unspool_frame *frame, unspool_word ret
     unspool_word callee = thumb_bl_target(next);
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
     for (unspool_word at = callee; at - callee < TAIL_CALL_REACH; at += 2) {
-        if (reader->find(at + 3, false, rule) != UNSPOOL_OK)
+        if (reader->find(at + 3, false, rule) != UNSPOOL_OK || is_return(unspool_load16(at)))
             break;
         if (branches_to_pc(frame, at, THUMB_BX))
             return true;

@@ -141,6 +141,8 @@ def build(
             return compile_once((target.tool("gcc"), *common), source)
         clang = clang_command(target.name, libc.name, source.endswith(".cpp"))
         shared = [flag for flag in common if not flag.startswith("--specs")]
+        if "-DTEST_EH_FRAME" in shared:
+            shared += ["-fdwarf-exceptions", "-funwind-tables"]
         return compile_once((*clang, *shared), source)
 
     objects = [compile_source(source) for source in sources]
