@@ -22,11 +22,6 @@ __attribute__((used)) void __assert_func(const char *file, int line, const char 
     unspool_assert_failed(expression, file, line);
 }
 
-__attribute__((used)) void __assert(const char *file, int line, const char *expression)
-{
-    unspool_assert_failed(expression, file, line);
-}
-
 __attribute__((used)) void abort(void)
 {
     unspool_panic("abort");

@@ -14,3 +14,8 @@ void unspool_port_write(const char *text, size_t length)
         length -= (size_t)written;
     }
 }
+
+__attribute__((used)) void __assert(const char *file, int line, const char *expression)
+{
+    unspool_assert_failed(expression, file, line);
+}

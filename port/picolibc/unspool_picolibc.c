@@ -10,3 +10,8 @@ void unspool_port_write(const char *text, size_t length)
     if (stdout->flush)
         stdout->flush(stdout);
 }
+
+__attribute__((used)) void __assert(const char *expression, const char *file, int line)
+{
+    unspool_assert_failed(expression, file, line);
+}

@@ -1,4 +1,5 @@
 /* What picolibc needs from a board with only a console. */
+#include <picolibc.h>
 #include <picotls.h>
 #include <stdio.h>
 

@@ -68,6 +68,8 @@ SECTIONS
     board_heap_end = board_ram_end - 256K;
     PROVIDE(__heap_start = board_heap_start);
     PROVIDE(__heap_end = board_heap_end);
+    PROVIDE(__arm32_tls_tcb_offset = MAX(8, ALIGNOF(.tdata)));
+    PROVIDE(__arm64_tls_tcb_offset = MAX(16, ALIGNOF(.tdata)));
 
     /DISCARD/ : { *(.note.gnu.property) }
 }
