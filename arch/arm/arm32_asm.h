@@ -1,4 +1,5 @@
-/* Shared by the 32-bit ARM entries, which keep to Thumb-1 so that they run on every core. */
+/* Shared by the 32-bit ARM entries, which keep to Thumb-1 so that they run on every core.
+ * Each returns with an instruction that interworks, so ARM code can call them. */
 /* clang-format off */
 #ifndef UNSPOOL_ARM32_ASM_H
 #define UNSPOOL_ARM32_ASM_H
@@ -10,12 +11,13 @@
     .thumb
     .cfi_sections .debug_frame
 
-.macro FUNCTION name
+/* `state` is thumb or arm. */
+.macro FUNCTION name, state=thumb
     .section .text.\name, "ax", %progbits
     .balign 4
     .global \name
     .type \name, %function
-    .thumb_func
+    .\state
 \name:
     .fnstart
     .cfi_startproc

@@ -2,7 +2,7 @@
 #include "../../core/arch.h"
 
 #if UNSPOOL_CORTEX_M && !defined(UNSPOOL_SNAPSHOT)
-#include "../../core/report.h"
+#include "arm32_report.h"
 #include "cortex_m.h"
 
 /* Armv6-M and Armv8-M Baseline do not say why they fault. */
@@ -156,14 +156,8 @@ UNSPOOL_FROM_ASSEMBLY void unspool_fault_from(unspool_word msp_limit, unspool_wo
         unspool_line_print(&line, ": stack overflow, or sp outside UNSPOOL_RAM");
     unspool_report_end_headline(&line);
 
-    if (frame->interrupted) {
-        unspool_word values[UNSPOOL_ARM_REGISTERS];
-        for (unsigned number = 0; number < UNSPOOL_ARM_REGISTERS; number++)
-            values[number] = frame->reg[unspool_arch_column(number)];
-        values[UNSPOOL_ARM_PC]--;
-        unspool_report_registers(&line, "r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 sp lr pc",
-                                 values, UNSPOOL_ARM_REGISTERS);
-    }
+    if (frame->interrupted)
+        unspool_arm_report_registers(&line, frame);
     unspool_report_registers(&line, "exc msp psp cfsr", system, HAS_FAULT_STATUS ? 4 : 3);
     unspool_report_trace(&line, frame, stop);
     unspool_panic_halt();
