@@ -24,3 +24,12 @@ __attribute__((weak)) size_t strlen(const char *text)
         end++;
     return (size_t)(end - text);
 }
+
+__attribute__((weak)) char *strchr(const char *text, int wanted)
+{
+    for (; *text != (char)wanted; text++) {
+        if (!*text)
+            return NULL;
+    }
+    return (char *)text;
+}

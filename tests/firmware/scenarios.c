@@ -233,17 +233,16 @@ FRAME void tail_call_null(void)
 /* ---- Damage ---- */
 
 /* Replaces each copy of `old` between the caller's frame and `end`. */
-FRAME void overwrite(uintptr_t *start, const void *end, uintptr_t old, uintptr_t new)
+FRAME void overwrite(const void *end, uintptr_t old, uintptr_t new)
 {
-    for (volatile uintptr_t *at = start; (const void *)at < end; at++) {
+    for (volatile uintptr_t *at = __builtin_dwarf_cfa(); (const void *)at < end; at++) {
         if (*at == old)
             *at = new;
     }
 }
 
 #define DAMAGE_RETURN_ADDRESS(value)                                                               \
-    uintptr_t local[2] = {0, 0};                                                                   \
-    overwrite(local, __builtin_dwarf_cfa(), (uintptr_t)__builtin_return_address(0), value)
+    overwrite(__builtin_dwarf_cfa(), (uintptr_t)__builtin_return_address(0), value)
 
 FRAME void garbage_victim(void)
 {
@@ -274,7 +273,7 @@ FRAME void return_to_garbage(void)
 FRAME void frame_pointer_victim(uintptr_t callers_frame)
 {
     uintptr_t *local = __builtin_alloca((size_t)sink + 16);
-    overwrite(local, __builtin_dwarf_cfa(), callers_frame, (uintptr_t)board_unmapped);
+    overwrite(__builtin_dwarf_cfa(), callers_frame, (uintptr_t)board_unmapped);
     trace_and_exit();
     USE(local);
 }
