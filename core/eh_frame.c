@@ -141,4 +141,4 @@ static void identify(struct unspool_identity *identity)
 }
 
 const struct unspool_reader unspool_eh_frame_reader = {find_in_own_table, unspool_cfi_evaluate,
-                                                       identify};
+                                                       identify, NULL};

@@ -1,6 +1,7 @@
 /* The packed table as reports see it. */
 #include "packed.h"
 #include "reader.h"
+#include "symbols.h"
 
 static void identify(struct unspool_identity *identity)
 {
@@ -10,4 +11,5 @@ static void identify(struct unspool_identity *identity)
     identity->id = readable ? UNSPOOL_HEADER(identity->base, id) : 0;
 }
 
-const struct unspool_reader unspool_packed_reader = {unspool_packed_find, NULL, identify};
+const struct unspool_reader unspool_packed_reader = {unspool_packed_find, NULL, identify,
+                                                     unspool_packed_describe};

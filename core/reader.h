@@ -21,6 +21,10 @@ struct unspool_reader {
     unspool_finder *find;
     unspool_evaluator *evaluate; /* NULL if the format has no expressions */
     void (*identify)(struct unspool_identity *identity);
+    /* NULL if the format has no names. Prints a level of unspool_locate() for the frame at `pc`,
+     * and returns how many inlined calls there are to print. */
+    unsigned (*describe)(struct unspool_line *line, unspool_word pc, unspool_word address,
+                         unsigned level);
 };
 
 /* The hash of the aligned 32-bit words in [start, end), continuing `hash`. */

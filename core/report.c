@@ -62,9 +62,16 @@ static bool print_frame(void *context, const struct unspool_frame *frame, bool r
     unspool_word pc = frame->reg[UNSPOOL_PC];
     unspool_word address = unspool_lookup_address(pc, frame->interrupted);
     uint32_t mark = readable ? unspool_hash_code(listing->image_id, address) : listing->image_id;
-    unspool_line_print(line, "  #%u %a", listing->count++, unspool_arch_code_address(pc));
+    pc = unspool_arch_code_address(pc);
+    unspool_line_print(line, "  #%u %a", listing->count++, pc);
+    const struct unspool_reader *reader = unspool_chosen_reader;
+    unsigned level = reader->describe ? reader->describe(line, pc, address, UNSPOOL_OUTERMOST) : 0;
     unspool_line_print(line, frame->interrupted ? " [i%4" : " [r%4", unspool_hash_short(mark));
     unspool_line_close_tag(line);
+    while (level-- > 0) {
+        reader->describe(line, pc, address, level);
+        unspool_line_seal(line);
+    }
     return true;
 }
 

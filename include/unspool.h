@@ -54,6 +54,35 @@ __attribute__((noreturn)) void unspool_assert_failed(const char *expression, con
  * in the vector table, or jump to it with every register as the exception left it. */
 void unspool_fault_entry(void);
 
+/* ---- Names and lines, from `unspool pack --names` or `--lines`: see docs/symbols.md ---- */
+
+/* How much reports say about each frame, as far as the table knows it. */
+enum unspool_detail {
+    UNSPOOL_SHOW_LINES = 0, /* the default */
+    UNSPOOL_SHOW_NAMES = 1,
+    UNSPOOL_SHOW_ADDRESSES = 2
+};
+
+void unspool_set_detail(enum unspool_detail detail);
+
+/* What is not known is 0. */
+struct unspool_location {
+    uintptr_t start;         /* of the function that holds the address, without a mode bit */
+    uint32_t function, file; /* for unspool_copy_text() */
+    uint32_t line;
+    unsigned inlined; /* how many inlined calls the address lies in */
+};
+
+#define UNSPOOL_OUTERMOST (~0U)
+
+/* Describes the code at `address`; for a return address, pass one less. Level 0 is the innermost
+ * inlined function, and each further level its caller, up to the function that holds the address.
+ * False if nothing is known. */
+bool unspool_locate(uintptr_t address, unsigned level, struct unspool_location *location);
+
+/* Writes a location's function or file as snprintf() would, and returns its whole length. */
+size_t unspool_copy_text(uint32_t text, char *buffer, size_t size);
+
 /* ---- What the firmware supplies ---- */
 
 /* Or compile one file from port/newlib or port/picolibc. Neither may wait for a lock. */

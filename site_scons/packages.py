@@ -4,7 +4,15 @@ import sys
 
 from targets import DEFAULT, TARGETS
 
-TOOL = ("gcc", "libc6-dev", "libdw-dev", "libglib2.0-dev", "libiberty-dev", "pkgconf")
+TOOL = (
+    "gcc",
+    "libc6-dev",
+    "libcjson-dev",
+    "libdw-dev",
+    "libglib2.0-dev",
+    "libiberty-dev",
+    "pkgconf",
+)
 TESTS = (
     *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "mypy"),
     *("python3-pyelftools", "python3-pytest", "python3-pytest-xdist"),

@@ -3,5 +3,6 @@
 #define TOOLS_COMMANDS_H
 
 int pack_command(int argc, char **argv);
+int decode_command(int argc, char **argv);
 
 #endif

@@ -27,6 +27,9 @@ struct engine {
 
     /* The hash that a frame's mark is made from, if the device could read the code. */
     uint32_t (*hash_code)(uint32_t id, uint64_t address);
+
+    /* unspool_stop_text() */
+    const char *(*stop_text)(unsigned stop);
 };
 
 void engine_register(const struct engine *engine);

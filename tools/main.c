@@ -12,6 +12,7 @@ static const struct command {
     const char *summary;
 } commands[] = {
     {"pack", pack_command, "fill the table that UNSPOOL_TABLE reserved in an ELF"},
+    {"decode", decode_command, "add names, lines and inlined calls to the reports in a log"},
 };
 
 static void print_help(void)

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "engine.h"
 #include "fail.h"
+#include "pack_symbols.h"
 
 #define SET_HEADER(table, field, value)                                                            \
     TABLE_SET_FIELD(table, 0, unspool_packed_header, field, value)
@@ -52,11 +53,15 @@ static void store(const struct elf_file *elf, const struct elf_symbol *room,
 
 int pack_command(int argc, char **argv)
 {
+    gboolean names = FALSE;
+    gboolean lines = FALSE;
     gboolean size_only = FALSE;
-    const GOptionEntry options[] = {{"size", 0, 0, G_OPTION_ARG_NONE, &size_only,
-                                     "Print the bytes that the table needs, and change nothing",
-                                     NULL},
-                                    G_OPTION_ENTRY_NULL};
+    const GOptionEntry options[] = {
+        {"names", 0, 0, G_OPTION_ARG_NONE, &names, "Add the names of functions", NULL},
+        {"lines", 0, 0, G_OPTION_ARG_NONE, &lines, "Add names, lines and inlined calls", NULL},
+        {"size", 0, 0, G_OPTION_ARG_NONE, &size_only,
+         "Print the bytes that the table needs, and change nothing", NULL},
+        G_OPTION_ENTRY_NULL};
     parse_options(
         &argc, &argv, "ELF",
         "Compiles the ELF's unwind information into the room that UNSPOOL_TABLE reserved.",
@@ -73,6 +78,8 @@ int pack_command(int argc, char **argv)
     struct table_writer table = {bytes, elf->is_big_endian};
     table_append_zeros(&table, sizeof(struct unspool_packed_header));
     pack_unwind_part(engine, elf, &table, costs);
+    if (names || lines)
+        pack_symbols(elf, lines, &table, costs);
 
     SET_HEADER(&table, magic, UNSPOOL_TABLE_MAGIC_);
     SET_HEADER(&table, version, UNSPOOL_PACKED_VERSION);

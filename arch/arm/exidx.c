@@ -75,5 +75,5 @@ static void identify(struct unspool_identity *identity)
     identity->id = unspool_hash_memory(UNSPOOL_HASH_START, identity->base, unspool_exidx_end());
 }
 
-const struct unspool_reader unspool_exidx_reader = {find_in_own_table, NULL, identify};
+const struct unspool_reader unspool_exidx_reader = {find_in_own_table, NULL, identify, NULL};
 #endif

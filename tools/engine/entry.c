@@ -62,8 +62,13 @@ static uint32_t hash_code(uint32_t id, uint64_t address)
     return unspool_hash_code(id, (unspool_word)address);
 }
 
+static const char *stop_text(unsigned stop)
+{
+    return unspool_stop_text((enum unspool_stop)stop);
+}
+
 __attribute__((constructor)) static void register_engine(void)
 {
-    static const struct engine engine = {matches, pack_rules, identify, hash_code};
+    static const struct engine engine = {matches, pack_rules, identify, hash_code, stop_text};
     engine_register(&engine);
 }
