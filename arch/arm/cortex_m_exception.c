@@ -8,7 +8,7 @@
 #include "../../core/arch.h"
 
 #if UNSPOOL_CORTEX_M
-#include "../../core/ram.h"
+#include "../../core/walk.h"
 #include "cortex_m.h"
 
 enum {
@@ -55,8 +55,11 @@ enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame)
 {
     unspool_word code = frame->reg[UNSPOOL_PC];
     bool secure_stack = code & UNSPOOL_EXC_RETURN_SECURE_STACK;
-    if (HAS_SECURITY && (unspool_arch_code_address(code) == UNSPOOL_FNC_RETURN ||
-                         (secure_stack && !(code & UNSPOOL_EXC_RETURN_SECURE_HANDLER))))
+    /* Secure firmware starts the other by calling its reset handler. */
+    if (HAS_SECURITY && unspool_arch_code_address(code) == UNSPOOL_FNC_RETURN)
+        return unspool_arch_is_initial_sp(frame->reg[UNSPOOL_SP]) ? UNSPOOL_PLANTED
+                                                                  : UNSPOOL_SECURE_STATE;
+    if (HAS_SECURITY && secure_stack && !(code & UNSPOOL_EXC_RETURN_SECURE_HANDLER))
         return UNSPOOL_SECURE_STATE;
     /* A thread has no exception under it, so a walk changes stacks once. */
     unspool_word at = find_stacked(frame, code);

@@ -20,7 +20,8 @@ enum {
     BFAR_VALID = 1 << 15,
     SFAR_VALID = 1 << 6,
     DATA_ACCESS_BITS = 1 << 1 | 1 << 9,
-    STACKING_BITS = 1 << 4 | 1 << 12,
+    /* Stacking or unstacking failed, or EXC_RETURN is illegal and so describes no frame. */
+    STACKING_BITS = 3 << 3 | 3 << 11 | 1 << 18,
     STACK_LIMIT_BIT = 1 << 20,
     SECURE_ACCESS_BIT = 1 << 3,
     NAMED_EXCEPTIONS = 8
