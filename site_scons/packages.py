@@ -14,7 +14,7 @@ TOOL = (
     "pkgconf",
 )
 TESTS = (
-    *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "mypy"),
+    *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "llvm", "mypy"),
     *("python3-pyelftools", "python3-pytest", "python3-pytest-xdist"),
     *("g++", "g++-mipsel-linux-gnu", "gdb-multiarch", "git"),
     *("libstdc++-arm-none-eabi-newlib", "libstdc++-arm-none-eabi-picolibc"),

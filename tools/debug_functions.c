@@ -79,6 +79,24 @@ static void collect(const char *piece, size_t length, void *name)
         g_string_append_len(name, piece, (gssize)length);
 }
 
+/* The words that say which function it is lie between the arguments of its templates. */
+static void drop_template_arguments(GString *name)
+{
+    g_autofree char *whole = g_strdup(name->str);
+    g_string_truncate(name, 0);
+    unsigned depth = 0;
+    for (const char *at = whole; *at;) {
+        size_t length = 1;
+        if (g_str_has_prefix(at, "operator"))
+            length = strlen("operator") + strspn(at + strlen("operator"), "<>=-");
+        depth -= *at == '>' && depth > 0;
+        if (depth == 0)
+            g_string_append(g_string_append_len(name, at, (gssize)length), *at == '<' ? "..." : "");
+        depth += *at == '<';
+        at += length;
+    }
+}
+
 static char *readable_name(const char *symbol)
 {
     /* As in foo.constprop.0 and foo.cold. Rust's names have pairs of dots of their own. */
@@ -86,6 +104,8 @@ static char *readable_name(const char *symbol)
     g_autofree char *stem = g_strndup(symbol, suffix ? (size_t)(suffix - symbol) : strlen(symbol));
     g_autoptr(GString) name = g_string_new(NULL);
     bool is_mangled = cplus_demangle_v3_callback(stem, DMGL_PARAMS | DMGL_ANSI, collect, name);
+    if (name->len > TEXT_NAME_LIMIT)
+        drop_template_arguments(name);
     return text_name(is_mangled ? name->str : stem);
 }
 
