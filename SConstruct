@@ -45,6 +45,7 @@ if not ARGUMENTS.get("verbose"):
 
 libraries = {each: library.device_library(env, target) for each, target in TARGETS.items()}
 env.Alias("libraries", list(libraries.values()))
+env.Alias("libcs", [library.installed_libc(env, target) for target in TARGETS.values()])
 env.Alias("models", [library.host_library(env, model, True) for model in MODELS.values()])
 Default(libraries[name])
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from SCons.Script import Action
+
 from layout import ROOT, SANITIZERS, WARNINGS, library_sources
 from targets.model import Model, Target
 
@@ -32,6 +34,13 @@ def device_library(base: Any, target: Target) -> Any:
     folder = f"#build/{target.name}"
     sources = library_sources(target.model.folder)
     return env.StaticLibrary(f"{folder}/unspool", objects(env, f"{folder}/library", sources))
+
+
+def installed_libc(env: Any, target: Target) -> Any:
+    """The step that builds the target's default libc, if Debian does not ship it."""
+    install = target.libc().install
+    action = Action(lambda **_: install(), None)
+    return env.AlwaysBuild(env.Alias(f"libc-{target.name}", [], action))
 
 
 def model_environment(base: Any, model: Model, sanitized: bool) -> Any:

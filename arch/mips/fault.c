@@ -2,14 +2,20 @@
 #include "../../core/arch.h"
 
 #if UNSPOOL_MIPS && !defined(UNSPOOL_SNAPSHOT)
-#include "../../core/memory.h"
 #include "../../core/report.h"
 #include "../../include/unspool_mips.h"
+#include "instructions.h"
 
 _Static_assert(sizeof(struct unspool_mips_context) == UNSPOOL_MIPS_CONTEXT_WORDS * UNSPOOL_WORD,
                "assembly relies on it");
 
 #define CAUSE_DELAY_SLOT 0x80000000U
+
+#if _MIPS_SIM == _ABIO32
+#define TEMPORARIES "t0 t1 t2 t3 t4 t5 t6 t7"
+#else
+#define TEMPORARIES "a4 a5 a6 a7 t0 t1 t2 t3"
+#endif
 
 enum exception_code {
     TLB_MODIFIED = 1,
@@ -20,10 +26,6 @@ enum exception_code {
     TRAP = 13,
     TLB_READ_INHIBIT = 19,
     TLB_EXECUTE_INHIBIT = 20
-};
-
-enum {
-    DIVIDE_BY_ZERO = 7 /* the code that compilers put in a break or a trap */
 };
 
 static const char causes[] = "interrupt\0"
@@ -54,21 +56,12 @@ static const char causes[] = "interrupt\0"
                              "-\0-\0-\0"
                              "cache error\0";
 
-static bool is_division_by_zero(unsigned code, unspool_word pc)
-{
-    if ((code != BREAKPOINT && code != TRAP) || pc % 4 != 0)
-        return false;
-    uint32_t instruction = unspool_load32(pc);
-    return instruction >> 26 == 0 &&
-           (instruction >> (code == TRAP ? 6 : 16) & 0x3ff) == DIVIDE_BY_ZERO;
-}
-
 static void print_cause(struct unspool_line *line, const struct unspool_mips_context *context,
                         unspool_word pc)
 {
     unsigned code = context->cause >> 2 & 31;
     const char *text = unspool_nth_text(causes, code);
-    if (is_division_by_zero(code, pc))
+    if ((code == BREAKPOINT || code == TRAP) && unspool_mips_checks_divisor(pc, code == TRAP))
         text = "division by zero";
     else if ((code == TLB_LOAD || code == ADDRESS_LOAD) &&
              context->badvaddr == unspool_arch_code_address(pc))
@@ -80,7 +73,8 @@ static void print_cause(struct unspool_line *line, const struct unspool_mips_con
         code == TLB_EXECUTE_INHIBIT)
         unspool_line_print(line, " %a", context->badvaddr);
     if (context->cause & CAUSE_DELAY_SLOT)
-        unspool_line_print(line, ", in the delay slot of the branch at %a", context->epc);
+        unspool_line_print(line, ", in the delay slot of the branch at %a",
+                           unspool_arch_code_address(context->epc));
 }
 
 UNSPOOL_FROM_ASSEMBLY void unspool_mips_fault(const struct unspool_mips_context *context)
@@ -91,15 +85,17 @@ UNSPOOL_FROM_ASSEMBLY void unspool_mips_fault(const struct unspool_mips_context 
         if (unspool_arch_column(number) != UNSPOOL_NO_COLUMN)
             frame.reg[unspool_arch_column(number)] = context->gpr[number];
     }
-    frame.reg[UNSPOOL_PC] = context->epc + (context->cause & CAUSE_DELAY_SLOT ? 4 : 0);
+    frame.reg[UNSPOOL_PC] = context->epc;
+    if (context->cause & CAUSE_DELAY_SLOT)
+        frame.reg[UNSPOOL_PC] += unspool_mips_branch_size(context->epc);
 
     struct unspool_line line;
     unspool_panic_open(&line);
     print_cause(&line, context, frame.reg[UNSPOOL_PC]);
     unspool_report_end_headline(&line);
-    unspool_report_registers(
-        &line, "at v0 v1 a0 a1 a2 a3 t0 t1 t2 t3 t4 t5 t6 t7 s0 s1 s2 s3 s4 s5 s6 s7 t8",
-        &context->gpr[1], 24);
+    unspool_report_registers(&line,
+                             "at v0 v1 a0 a1 a2 a3 " TEMPORARIES " s0 s1 s2 s3 s4 s5 s6 s7 t8",
+                             &context->gpr[1], 24);
     const unspool_word rest[] = {context->gpr[25], context->gpr[28], context->gpr[29],
                                  context->gpr[30], context->gpr[31], context->epc,
                                  context->status,  context->cause};

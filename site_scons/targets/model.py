@@ -1,5 +1,6 @@
 """What the build and the tests need to know about a target."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 
@@ -11,6 +12,7 @@ class Libc:
     libraries: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()  # its port, and the board's glue
     packages: tuple[str, ...] = ()
+    install: Callable[[], None] = lambda: None  # builds it, unless that has been done
 
 
 NO_LIBC = Libc(

@@ -7,6 +7,12 @@ extern void (*const board_init_array_end[])(void);
 
 int main(void);
 
+/* A board overrides this where library code needs more than a plain call. */
+__attribute__((weak)) void board_construct(void (*constructor)(void))
+{
+    constructor();
+}
+
 __attribute__((used)) void board_start(void)
 {
     const char *from = board_data_load;
@@ -16,6 +22,6 @@ __attribute__((used)) void board_start(void)
         *to = 0;
     board_init();
     for (void (*const *call)(void) = board_init_array_start; call != board_init_array_end; call++)
-        (*call)();
+        board_construct(*call);
     board_exit(main());
 }

@@ -5,19 +5,23 @@
 
 #define UART ((volatile uint8_t *)(intptr_t)(int32_t)0xb80003f8)
 
-#define READ_CP0(number)                                                                           \
-    __extension__({                                                                                \
+/* Functions of their own, since MIPS16 has no instructions for the coprocessor. */
+#define CP0_REGISTER(name, number)                                                                 \
+    __attribute__((nomips16, unused)) static inline uint32_t board_get_##name(void)                \
+    {                                                                                              \
         uint32_t value;                                                                            \
         __asm__ volatile("mfc0 %0, $" #number : "=r"(value));                                      \
-        value;                                                                                     \
-    })
-#define WRITE_CP0(number, value)                                                                   \
-    __asm__ volatile("mtc0 %0, $" #number "; ehb" : : "r"(value) : "memory")
-#define COUNT() READ_CP0(9)
-#define SET_COMPARE(value) WRITE_CP0(11, value)
-#define STATUS() READ_CP0(12)
-#define SET_STATUS(value) WRITE_CP0(12, value)
-#define SET_CAUSE(value) WRITE_CP0(13, value)
+        return value;                                                                              \
+    }                                                                                              \
+    __attribute__((nomips16, unused)) static inline void board_set_##name(uint32_t value)          \
+    {                                                                                              \
+        __asm__ volatile("mtc0 %0, $" #number "; ehb" : : "r"(value) : "memory");                  \
+    }
+
+CP0_REGISTER(count, 9)
+CP0_REGISTER(compare, 11)
+CP0_REGISTER(status, 12)
+CP0_REGISTER(cause, 13)
 
 enum {
     STATUS_ENABLE = 1,
@@ -45,32 +49,32 @@ void board_write(const char *text, size_t length)
 
 uint32_t board_ticks(void)
 {
-    return COUNT();
+    return board_get_count();
 }
 
 void board_interrupt(void (*handler)(void))
 {
-    uint32_t status = STATUS();
+    uint32_t status = board_get_status();
     soft_handler = handler;
-    SET_CAUSE(SOFT_INTERRUPT);
-    SET_STATUS(status | SOFT_INTERRUPT | STATUS_ENABLE);
-    SET_STATUS(status);
+    board_set_cause(SOFT_INTERRUPT);
+    board_set_status(status | SOFT_INTERRUPT | STATUS_ENABLE);
+    board_set_status(status);
 }
 
 void board_set_timer(uint32_t ticks, void (*handler)(void))
 {
     timer_handler = handler;
-    SET_COMPARE(COUNT() + ticks);
-    SET_STATUS(STATUS() | TIMER_INTERRUPT | STATUS_ENABLE);
+    board_set_compare(board_get_count() + ticks);
+    board_set_status(board_get_status() | TIMER_INTERRUPT | STATUS_ENABLE);
 }
 
-__attribute__((used)) void unspool_port_mips_exception(struct unspool_mips_context *context)
+__attribute__((weak, used)) void unspool_port_mips_exception(struct unspool_mips_context *context)
 {
     if (context->cause & SOFT_INTERRUPT) {
-        SET_CAUSE(0);
+        board_set_cause(0);
         soft_handler();
     } else {
-        SET_COMPARE(COUNT() - 1);
+        board_set_compare(board_get_count() - 1);
         timer_handler();
     }
 }

@@ -2,7 +2,11 @@
 
 #include "../../../arch/mips/asm.h"
 
+#if WORD == 8
+#define STATUS_FPU_ON 0x24000000 /* with all 32 registers */
+#else
 #define STATUS_FPU_ON 0x20000000
+#endif
 
 /* The processor's vectors, from EBase. */
     .section .vectors, "ax", @progbits
@@ -45,6 +49,12 @@ FUNCTION board_reset
     LOAD_ADDRESS $sp, board_ram_end - HOME
     jal board_start
 END board_reset
+
+/* Debian's libstdc++ is position-independent, and finds its data from t9. */
+FUNCTION board_construct
+    move $25, $4
+    jr $25
+END board_construct
 
 FUNCTION board_run_task
     .cfi_undefined 31

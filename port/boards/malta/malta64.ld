@@ -1,0 +1,8 @@
+MEMORY
+{
+    CODE (rx) : ORIGIN = 0xffffffff80100000, LENGTH = 15M
+    RAM (rwx) : ORIGIN = 0xffffffff81000000, LENGTH = 16M
+}
+board_unmapped = 0x70000000;
+
+INCLUDE common/sections.ld
