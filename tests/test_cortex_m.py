@@ -1,4 +1,4 @@
-"""What is particular to Cortex-M: exception frames, fault causes, security, and foreign start-up."""
+"""What is particular to Cortex-M: exception frames, faults, security and foreign start-up."""
 
 import itertools
 
@@ -229,9 +229,9 @@ def test_a_secure_handler_crosses_a_frame_with_the_callee_registers(
 
 
 @pytest.mark.parametrize("target", ALL)
-@pytest.mark.parametrize("flag,above", [("-DJUMPS", []), ("-DPANICS", ["HardFault_Handler"])])
-def test_the_firmwares_own_hard_fault_handler(target, flag, above):
-    outcome = play(target, ["arm/cortex_m_own_handler.c"], "crash", flags=("-O2", flag))
+@pytest.mark.parametrize("macro,above", [("JUMPS", []), ("PANICS", ["HardFault_Handler"])])
+def test_the_firmwares_own_hard_fault_handler(target, macro, above):
+    outcome = play(target, ["arm/cortex_m_own_handler.c"], "crash", macros=[macro])
     assert outcome.log.startswith("motors off\n")
     assert outcome.trace == ([*above, "crash", *MAIN], "complete")
 

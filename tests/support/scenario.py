@@ -1,8 +1,9 @@
 """Runs one function of a firmware source that holds many, for an architecture's own tests."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
-from .firmware import Firmware, build
+from .firmware import PROGRAMS, Firmware, build, scratch_path
 from .report import only_report
 from .traces import UNDER_MAIN, own_frames, printed_traces
 
@@ -39,10 +40,18 @@ class Outcome:
         return frames[1:], end
 
 
-def play(target, sources, scenario, variant=0, qemu=(), link_flags=(), **options):
+def with_macros(source, macros):
+    """A source that defines "NAME VALUE" for one file, so that the others need no new objects."""
+    path = scratch_path(source, macros, suffix=Path(source).suffix)
+    lines = [f"#define {macro}" for macro in macros] + [f'#include "{PROGRAMS / source}"\n']
+    path.write_text("\n".join(lines))
+    return path
+
+
+def play(target, sources, scenario, variant=0, macros=(), qemu=(), link_flags=(), **options):
     """Calls `scenario(variant)` from main(); see tests/firmware/scenario_main.c."""
     chosen = f"-Wl,--defsym=scenario={scenario},-u,{scenario},--defsym=variant={variant}"
     options.setdefault("libc", "none")
-    sources = [f"tests/firmware/{source}" for source in (*sources, "scenario_main.c")]
+    sources = [with_macros(source, macros) for source in sources] + [PROGRAMS / "scenario_main.c"]
     firmware = build(target, *sources, link_flags=(chosen, *link_flags), **options)
     return Outcome(firmware, *firmware.run(*qemu, timeout=60))
