@@ -68,6 +68,16 @@ bool unspool_arch_follows_call(unspool_word pc, unspool_word floor);
 bool unspool_arch_was_called(const struct unspool_frame *frame, unspool_word return_address,
                              const struct unspool_reader *reader);
 
+/* An architecture whose compilers write CFI that the code contradicts defines UNSPOOL_REVIEWS_CFI.
+ * This then mends or refuses `rule`, found for `pc` in a function that ends at `end`. */
+#ifdef UNSPOOL_REVIEWS_CFI
+struct unspool_rule;
+enum unspool_stop unspool_arch_review_cfi(unspool_word pc, bool interrupted, unspool_word end,
+                                          struct unspool_rule *rule);
+#else
+#define unspool_arch_review_cfi(pc, interrupted, end, rule) UNSPOOL_OK
+#endif
+
 #include UNSPOOL_ARCH_INLINES
 
 #endif

@@ -118,7 +118,10 @@ enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_
     if (UNSPOOL_UNLIKELY(address - fde.start >= fde.size))
         return explain_gap(table, pc, interrupted, entry);
     unspool_word row_end;
-    return unspool_cfi_rule(&table->cfi, &fde, address, rule, &row_end);
+    stop = unspool_cfi_rule(&table->cfi, &fde, address, rule, &row_end);
+    return stop != UNSPOOL_OK
+               ? stop
+               : unspool_arch_review_cfi(pc, interrupted, fde.start + fde.size, rule);
 }
 
 static enum unspool_stop find_in_own_table(unspool_word pc, bool interrupted,

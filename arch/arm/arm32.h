@@ -9,6 +9,7 @@
 #define UNSPOOL_CALL_PUSHES 0
 #define UNSPOOL_NATIVE_FORMAT exidx
 #define UNSPOOL_FAULT_STACK_BYTES 1280
+#define UNSPOOL_REVIEWS_CFI
 #define UNSPOOL_ARCH_INLINES "../arch/arm/arm32_inlines.h"
 
 #if UNSPOOL_CORTEX_M

@@ -36,6 +36,13 @@ UNSPOOL_INLINE bool unspool_arch_is_exception_return(unspool_word pc)
         return pc >= 0xffffffe0U;
     return pc >= 0xffffff80U || unspool_arch_code_address(pc) == UNSPOOL_FNC_RETURN;
 }
+
+/* The processor itself makes any function fit to handle an exception. */
+#define unspool_arm_is_handler(start, end, pc, interrupted) false
+#else
+/* Whether the function at `pc`, which lies in [start, end), has the `interrupt` attribute. */
+bool unspool_arm_is_handler(unspool_word start, unspool_word end, unspool_word pc,
+                            bool interrupted);
 #endif
 
 #endif

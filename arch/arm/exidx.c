@@ -57,6 +57,8 @@ enum unspool_stop unspool_exidx_find(struct unspool_exidx index, unspool_word pc
     if (stop != UNSPOOL_OK)
         return stop;
     rule->code_start = entry.code_start;
+    if (unspool_arm_is_handler(entry.code_start, entry.code_end, pc, interrupted))
+        return UNSPOOL_LOST_REGISTER;
     if (interrupted)
         return unspool_exidx_interrupted(index, &entry, pc, rule);
     return unspool_ehabi_rule(entry.address, rule);

@@ -66,6 +66,9 @@ void describe_code(struct code_map *map, const struct elf_file *elf, struct pack
 #if UNSPOOL_ARM32
     describe_from_exidx(map, elf);
 #endif
+#if UNSPOOL_CORTEX_AR
+    describe_handlers(map, elf);
+#endif
     count_functions(map, elf, summary);
     absorb_padding(map, elf);
 }

@@ -12,4 +12,7 @@ void describe_code(struct code_map *map, const struct elf_file *elf, struct pack
 void describe_from_cfi(struct code_map *map, const struct elf_file *elf);
 void describe_from_exidx(struct code_map *map, const struct elf_file *elf);
 
+/* Overrides the others. */
+void describe_handlers(struct code_map *map, const struct elf_file *elf);
+
 #endif
