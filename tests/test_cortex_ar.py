@@ -4,7 +4,8 @@ import itertools
 
 import pytest
 
-from support.scenario import play
+from support.firmware import run
+from support.scenario import MAIN, play
 from support.sweep import sweep
 from support.traces import printed_traces
 
@@ -141,6 +142,7 @@ def test_interrupts_at_every_instruction_of_mixed_code_and_its_veneers(table):
         (R5, "gcc", "-marm", "native"),
         (R5, "gcc", "-mthumb", "packed"),
         (A15, "gcc", "-marm", "eh_frame"),
+        (A15, "gcc", "-marm -O0", "native"),
         (R5, "clang", "-marm", "packed"),
         (R5, "clang", "-mthumb", "native"),
     ],
@@ -151,6 +153,7 @@ def test_interrupts_at_every_instruction_of_mixed_code_and_its_veneers(table):
         ("IRQ", "IRQ", "RETURNS"),
         ("IRQ", "IRQ", "FAULTS"),
         ("FIQ", "FIQ", "RETURNS"),
+        ("FIQ", "FIQ", "NEVER_RETURNS"),
         ("SWI", "Supervisor", "RETURNS"),
         ("ABORT", "Abort", "NEVER_RETURNS"),
     ],
@@ -159,6 +162,23 @@ def test_a_handler_with_the_interrupt_attribute_ends_the_trace(
     target, compiler, state, table, kind, mode, body
 ):
     macros = (f"KIND {kind}", body)
-    options = {"table": table, "compiler": compiler, "flags": ("-O2", state), "macros": macros}
+    options = {
+        "table": table,
+        "compiler": compiler,
+        "flags": ("-O2", *state.split()),
+        "macros": macros,
+    }
     outcome = play(target, ["arm/cortex_ar_attribute.c"], "take_exception", MODES[mode], **options)
     assert (outcome.trace if body == "FAULTS" else outcome.agreed_trace()) == (["handler"], LOST)
+
+
+@pytest.mark.parametrize("state", STATES)
+@pytest.mark.parametrize("table", ["native", "packed"])
+def test_a_function_that_pushes_like_a_handler_is_none(state, table):
+    options = {"table": table, "flags": ("-Os", state)}
+    outcome = play(R5, ["arm/cortex_ar_attribute.c"], "lookalike", macros=["KIND IRQ"], **options)
+    listing = run(
+        outcome.firmware.target.tool("objdump"), "--disassemble=lookalike", outcome.firmware.elf
+    )
+    assert "{r0, r1, r2, r3, r4, lr}" in listing.stdout
+    assert outcome.agreed_trace() == (["lookalike", *MAIN], "complete")

@@ -7,6 +7,7 @@
 
 enum {
     ARGUMENTS_AND_LR = 0x400f,
+    R4 = 1 << 4,
     R4_AND_R7 = 0x90,
     R11 = 1 << 11,
     R12 = 1 << 12,
@@ -85,6 +86,37 @@ static bool realigns_stack(struct code code)
     return false;
 }
 
+static bool names_sp(uint32_t instruction, bool thumb)
+{
+    if (thumb && instruction < 0x10000)
+        return instruction >> 12 == 9 || instruction >> 11 == 0x15 ||
+               (instruction & 0xfd78) == 0x4468;
+    if (thumb ? (instruction & 0xf8008000) == 0xf0008000 : (instruction >> 25 & 7) == 5)
+        return false; /* a branch, whose offset is no register */
+    return (instruction >> 16 & 15) == UNSPOOL_ARM_SP || (instruction & 0xffff0fff) == 0xe1a0000d;
+}
+
+static bool lowers_sp(uint32_t instruction, bool thumb)
+{
+    if (!thumb)
+        return instruction >> 12 == 0xe24dd;
+    return instruction >> 7 == 0xb080 >> 7 || (instruction & 0xf8ff8f00) == 0xf0ad0d00;
+}
+
+/* At -Os, GCC also pushes r0-r3 in place of `sub sp`. Then the function goes on to use that room.
+ */
+static bool ends_without_using_pushed_room(struct code code)
+{
+    for (unsigned left = SCAN_INSTRUCTIONS; left != 0 && code.at < code.end; left--) {
+        uint32_t instruction = next_instruction(&code);
+        if (lowers_sp(instruction, code.at & 1) || leaves_exception(instruction, code.at & 1))
+            return true;
+        if (returns(instruction, code.at & 1) || names_sp(instruction, code.at & 1))
+            return false;
+    }
+    return code.at >= code.end;
+}
+
 bool unspool_arm_is_handler(unspool_word start, unspool_word end, unspool_word pc, bool interrupted)
 {
     bool thumb = pc & 1;
@@ -92,11 +124,17 @@ bool unspool_arm_is_handler(unspool_word start, unspool_word end, unspool_word p
     uint32_t first = next_instruction(&code);
     unsigned saved = pushed(first, thumb);
     unsigned for_realigning = thumb ? R4_AND_R7 : R11;
-    /* A handler that calls anything saves what calls may change; in FIQ mode, r12 is banked. */
-    bool saves_arguments = (saved & ARGUMENTS_AND_LR) == ARGUMENTS_AND_LR;
-    if ((!thumb && first == SUB_LR_4) || (saves_arguments && (saved & R12)) ||
+    if ((!thumb && first == SUB_LR_4) ||
         ((saved & for_realigning) == for_realigning && realigns_stack(code)))
         return true;
-    return (saves_arguments || interrupted) && next_return_leaves_exception((struct code){pc, end});
+    /* A handler that calls anything saves what calls may change; in FIQ mode, r12 is banked. Other
+     * functions push r0-r3 only to make room, and then r4 as well. */
+    if ((saved & ARGUMENTS_AND_LR) == ARGUMENTS_AND_LR && saved != ARGUMENTS_AND_LR) {
+        if ((saved & R12) || !(saved & R4) || ends_without_using_pushed_room(code))
+            return true;
+    } else if (!interrupted) {
+        return false;
+    }
+    return next_return_leaves_exception((struct code){pc, end});
 }
 #endif

@@ -30,3 +30,11 @@ __attribute__((target("arm"))) FRAME void take_exception(uintptr_t mode)
                      : "l"(mode | 0xc0), "l"(TASK_STACK_TOP), "l"(handler)
                      : "lr");
 }
+
+FRAME void lookalike(void)
+{
+    int locals[4];
+    USE(locals);
+    trace_both_ways();
+    board_exit(0);
+}
