@@ -120,6 +120,16 @@ def test_a_handler_can_resume_and_trace_from_each_vector(scenario, target, state
     assert outcome.agreed_trace() == ([f"{scenario}_body", "variable_frame"], "complete")
 
 
+@pytest.mark.parametrize("state", STATES)
+@pytest.mark.parametrize("mode", ["System", "IRQ"])
+def test_a_trace_crosses_a_fiq(state, mode):
+    outcome = take(R5, "fiq", mode, state)
+    assert outcome.agreed_trace() == (["fiq_handler", "fiq_body", "variable_frame"], "complete")
+    assert [each.pc for each in outcome.report.frames if each.interrupted] == [
+        outcome.address("fiq_at")
+    ]
+
+
 def test_a_handler_can_give_up_and_report():
     outcome = take(A15, "handled_load", macros=[THROUGH_ENTRY, "HANDLES 1"])
     assert outcome.report.headline.startswith("data abort: no mapping reading 0x90000000")

@@ -125,3 +125,24 @@ TWICE(handled_undefined, "udf #0")
 TWICE(handled_call, "svc #1")
 TWICE(handled_breakpoint, "bkpt #0")
 #endif
+
+#if __ARM_ARCH_PROFILE == 'R'
+FRAME void fiq_handler(void)
+{
+    trace_both_ways();
+    board_exit(0);
+}
+
+FRAME void fiq_body(void)
+{
+    *(volatile uint32_t *)0x1014000c = UINT32_MAX; /* the controller raises FIQ in place of IRQ */
+    board_interrupt(fiq_handler);
+    __asm__ volatile("cpsie f; fiq_at: nop" : : : "memory");
+}
+
+FRAME void fiq(uintptr_t mode)
+{
+    hook = fiq_body;
+    run_in_mode(variable_frame, TASK_STACK_TOP, mode);
+}
+#endif
