@@ -40,29 +40,16 @@ UNSPOOL_INLINE uintptr_t unspool_cache_check(unspool_word address, unspool_step 
     return address + (uint32_t)(step * UNSPOOL_CACHE_MIX);
 }
 
-/* The cached step, or 0. */
-UNSPOOL_INLINE unspool_step unspool_cache_probe(volatile struct unspool_cache_entry *entry,
-                                                unspool_word address)
-{
-    unspool_step step = entry->step;
-    return entry->check == unspool_cache_check(address, step) ? step : 0;
-}
-
-/* Looks in the ways after the first. On a miss, `*room` is the entry to fill, or NULL. */
+/* Looks in the ways after the first, which is taken. On a miss, `*room` is the entry to fill. */
 UNSPOOL_INLINE unspool_step unspool_cache_search(unspool_word address,
                                                  volatile struct unspool_cache_entry **room)
 {
     static unsigned evictions; /* races only change who is evicted */
     struct unspool_cache_view cache = unspool_cache_view();
-    *room = NULL;
-    if (unspool_cache.count == 0)
-        return 0;
-    for (unsigned way = 0; way < UNSPOOL_CACHE_WAYS; way++) {
+    for (unsigned way = 1; way < UNSPOOL_CACHE_WAYS; way++) {
         *room = unspool_cache_entry(cache, address, way);
-        if ((*room)->step == 0)
-            return 0;
-        unspool_step step = way == 0 ? 0 : unspool_cache_probe(*room, address);
-        if (step != 0)
+        unspool_step step = (*room)->step;
+        if (step == 0 || (*room)->check == unspool_cache_check(address, step))
             return step;
     }
     *room = unspool_cache_entry(cache, address, evictions++ % UNSPOOL_CACHE_WAYS);
@@ -72,8 +59,10 @@ UNSPOOL_INLINE unspool_step unspool_cache_search(unspool_word address,
 UNSPOOL_INLINE void unspool_cache_store(volatile struct unspool_cache_entry *entry,
                                         unspool_word address, unspool_step step)
 {
-    entry->step = step;
-    entry->check = unspool_cache_check(address, step);
+    if (unspool_cache.count != 0) {
+        entry->step = step;
+        entry->check = unspool_cache_check(address, step);
+    }
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* unspool_backtrace() over .eh_frame_hdr. */
 #include "eh_frame.h"
 #include "reader.h"
+#include "step.h"
 
 #define READER unspool_eh_frame_reader
 
@@ -14,15 +15,20 @@ UNSPOOL_INLINE void begin_table(struct table *table)
     table->eh_frame.count = 0;
 }
 
-UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc, bool interrupted,
-                                           struct unspool_rule *rule)
+UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
+                                        unspool_word *code_start)
 {
-    if (UNSPOOL_UNLIKELY(table->eh_frame.count == 0)) {
-        enum unspool_stop stop = unspool_eh_frame_open_own(&table->eh_frame);
-        if (stop != UNSPOOL_OK)
-            return stop;
-    }
-    return unspool_eh_frame_find(&table->eh_frame, pc, interrupted, rule);
+    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
+    enum unspool_stop stop = UNSPOOL_OK;
+    if (UNSPOOL_UNLIKELY(table->eh_frame.count == 0))
+        stop = unspool_eh_frame_open_own(&table->eh_frame);
+    if (stop == UNSPOOL_OK)
+        stop = unspool_eh_frame_find(&table->eh_frame, pc, false, rule);
+    if (stop != UNSPOOL_OK)
+        return unspool_stop_step(stop);
+    if (!rule->interrupts)
+        *code_start = rule->code_start;
+    return unspool_step_from_rule(rule);
 }
 
 #include "trace_cached.h"

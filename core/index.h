@@ -9,15 +9,24 @@
  * holds, or at the first. `at_or_before` is an expression in `probe`. */
 #define UNSPOOL_SEARCH(entry, count, size, probe, at_or_before)                                    \
     do {                                                                                           \
-        unspool_word stride_ = unspool_floor_power_of_two(count) * (size);                         \
-        unspool_word probe = (entry) + (count) * (size)-stride_;                                   \
-        do {                                                                                       \
+        unspool_word stride_ = unspool_floor_power_of_two(count);                                  \
+        unspool_word probe = (entry) + ((count)-stride_) * (size);                                 \
+        if (at_or_before)                                                                          \
+            (entry) = probe;                                                                       \
+        while (unspool_halve(&stride_)) {                                                          \
+            probe = (entry) + stride_ * (size);                                                    \
             if (at_or_before)                                                                      \
                 (entry) = probe;                                                                   \
-            stride_ /= 2;                                                                          \
-            probe = (entry) + stride_;                                                             \
-        } while (stride_ >= (size));                                                               \
+        }                                                                                          \
     } while (0)
+
+/* The barrier keeps GCC from testing the old value, which costs a copy and a jump in each round. */
+UNSPOOL_INLINE bool unspool_halve(unspool_word *stride)
+{
+    *stride /= 2;
+    __asm__("" : "+r"(*stride));
+    return *stride != 0;
+}
 
 UNSPOOL_INLINE unspool_word unspool_floor_power_of_two(unspool_word count)
 {

@@ -21,22 +21,23 @@ struct unspool_packed_header {
     uint64_t kept_columns; /* the columns that the table describes; others are lost in a caller */
 };
 
-/* One stretch of code. Its steps lie before it, last first. After it come a halfword for each page,
- * which is the position of the page's first row, and then the rows. Positions count halfwords from
- * the start of this struct.
+/* One stretch of code. In the table come its rows, its steps, this struct, and a halfword for each
+ * page, which counts the halfwords from the page's first row up to this struct.
  *
- *     row = (the last instruction that it covers, within the page) << n | (step number)
+ *     row = (the last instruction that it covers, within the page) << n | (its step's number)
  *
- * so rows compare as plain numbers, and a page's last row ends the search by itself. */
+ * A step's number is negative, counts words from this struct, and is cut to n bits. So rows compare
+ * as plain numbers, and a page's last row ends the search by itself. */
 struct unspool_packed_region {
+    uint16_t last_row;  /* ends any search, whatever the rows hold */
+    uint16_t reach;     /* the halfwords from the first row */
+    int16_t step_mask;  /* the bits that are set in every step's number */
+    uint16_t key_shift; /* 16 - log2(the size of a page) */
     uint64_t start;
     uint32_t size;
     uint32_t next;
     uint32_t
         rules; /* the offset of a list with each step's whole rule, or 0 if the step says all */
-    uint16_t row_end, step_count;
-    uint16_t offset_mask; /* the bits of a row that hold the instruction */
-    uint8_t page_bits, key_shift;
 };
 
 enum {

@@ -5,7 +5,7 @@
 
 static void identify(struct unspool_identity *identity)
 {
-    bool readable = unspool_packed_state() == UNSPOOL_OK;
+    bool readable = unspool_packed_state(unspool_packed_address()) == UNSPOOL_OK;
     identity->format = readable ? "packed" : "none";
     identity->base = unspool_packed_address();
     identity->id = readable ? UNSPOOL_HEADER(identity->base, id) : 0;

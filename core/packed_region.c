@@ -1,35 +1,32 @@
 #include "packed.h"
 
-static bool region_fits(unspool_word region, uint32_t offset, uint32_t room)
+unspool_word unspool_packed_find_region(unspool_word address)
 {
-    uint32_t row_end = UNSPOOL_REGION(region, row_end);
-    uint32_t last_page =
-        (UNSPOOL_REGION(region, size) - 1) >> (UNSPOOL_REGION(region, page_bits) & 31);
-    return 4 * UNSPOOL_REGION(region, step_count) <= offset && 2 * row_end <= room - offset &&
-           (uint64_t)last_page + UNSPOOL_PACKED_INDEX_AT / 2 < row_end &&
-           unspool_load16(region + 2 * row_end - 2) == UNSPOOL_PACKED_LAST_ROW;
-}
-
-enum unspool_stop unspool_packed_find_region(unspool_word address, unspool_word *region)
-{
-    enum unspool_stop state = unspool_packed_state();
+    unspool_word table = unspool_packed_address();
+    enum unspool_stop state = unspool_packed_state(table);
     if (state != UNSPOOL_OK)
         return state;
-    unspool_word table = unspool_packed_address();
-    uint32_t room = unspool_packed_room();
-    if (room < sizeof(struct unspool_packed_header))
-        return UNSPOOL_BAD_TABLE;
 
-    uint32_t previous = 0;
-    uint32_t offset = UNSPOOL_HEADER(table, first_region);
-    while (offset > previous) {
-        if (offset % UNSPOOL_WORD != 0 || offset > room - UNSPOOL_PACKED_INDEX_AT)
+    uint32_t offset = 0;
+    unspool_word at;
+    uint32_t left; /* after the region's fields */
+    uint32_t next = UNSPOOL_HEADER(table, first_region);
+    do {
+        if (next <= offset)
+            return UNSPOOL_UNKNOWN_CODE;
+        offset = next;
+        if (__builtin_sub_overflow(unspool_packed_room() - UNSPOOL_PACKED_INDEX_AT, offset,
+                                   &left) ||
+            offset % UNSPOOL_WORD != 0)
             return UNSPOOL_BAD_TABLE;
-        *region = table + offset;
-        if (address - unspool_region_start(*region) < UNSPOOL_REGION(*region, size))
-            return region_fits(*region, offset, room) ? UNSPOOL_OK : UNSPOOL_BAD_TABLE;
-        previous = offset;
-        offset = UNSPOOL_REGION(*region, next);
-    }
-    return UNSPOOL_UNKNOWN_CODE;
+        at = table + offset;
+        next = UNSPOOL_REGION(at, next);
+    } while (address - unspool_region_start(at) >= unspool_region_size(at));
+
+    unspool_word page_bits = 16 - unspool_region_key_shift(at);
+    bool fits = page_bits <= 16 && (unspool_region_size(at) - 1) >> page_bits < left / 2 &&
+                unspool_region_reach(at) <= offset / 2 &&
+                ~unspool_region_step_mask(at) < offset / 4 &&
+                UNSPOOL_REGION(at, last_row) == UNSPOOL_PACKED_LAST_ROW;
+    return fits ? at : UNSPOOL_BAD_TABLE;
 }

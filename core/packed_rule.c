@@ -31,14 +31,12 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
 {
     unspool_word address = unspool_lookup_address(pc, interrupted);
     unspool_word table = unspool_packed_address();
-    unspool_word region;
-    unspool_word number;
-    enum unspool_stop stop = unspool_packed_find_region(address, &region);
+    struct unspool_region region = {0};
+    enum unspool_stop stop = unspool_region_open(&region, address);
     if (stop != UNSPOOL_OK)
         return stop;
-    rule->code_start = unspool_region_start(region);
-    if (!unspool_region_lookup(region, address - rule->code_start, &number))
-        return UNSPOOL_BAD_TABLE;
+    rule->code_start = unspool_region_start(region.at);
+    unspool_word number = unspool_region_lookup(&region, unspool_region_offset(&region, address));
 
     unspool_rule_clear(rule);
     unspool_word kept =
@@ -48,14 +46,15 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
             rule->place[column] = UNSPOOL_UNDEFINED;
     }
 
-    unspool_step step = unspool_region_step(region, number);
+    unspool_step step = unspool_region_step(&region, number);
     if (!unspool_step_moves(step)) {
         if (step >= UNSPOOL_STEP_USE_RULE)
             return read_rule(step, rule);
         rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
         return unspool_step_stop(step);
     }
-    uint32_t rules = UNSPOOL_REGION(region, rules);
+    uint32_t rules = UNSPOOL_REGION(region.at, rules);
+    number = ~number;
     if (rules != 0) {
         if (!table_holds(rules, 4 * (uint32_t)(number + 1)))
             return UNSPOOL_BAD_TABLE;

@@ -1,63 +1,58 @@
 /* unspool_backtrace() over the packed table. */
 #include "packed.h"
+
+struct source {
+    struct unspool_region region;
+};
+
 #include "trace_loop.h"
 
 /* Where flash is tightest, a backtrace does not link the full walk for the sake of rare frames. It
  * uses the one that comes with the reports, if the firmware has those. */
 #if UNSPOOL_RULES_ARE_RARE && !defined(UNSPOOL_SNAPSHOT)
-#pragma weak unspool_trace_fully
-#pragma weak unspool_trace_is_doubtful
-#define HAS_FULL_WALK (unspool_trace_fully != NULL)
+#pragma weak unspool_trace_review
+#pragma weak unspool_backtrace_again
+void unspool_backtrace_again(void); /* the entry's way into unspool_trace_fully() */
+#define HAS_FULL_WALK (unspool_backtrace_again != NULL)
 #else
 #define HAS_FULL_WALK true
 #endif
 
-struct source {
-    unspool_word region;
-};
-
-UNSPOOL_INLINE enum unspool_stop aim_source(struct source *source, unspool_word address)
+UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address)
 {
-    unspool_word region = 0;
-    enum unspool_stop stop = unspool_packed_find_region(address, &region);
-    source->region = region;
-    return stop;
+    return unspool_region_open(&from->region, address);
 }
 
-UNSPOOL_INLINE unspool_step find_step(struct source *source, unspool_word address, unspool_word pc)
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address)
+{
+    return unspool_region_offset(&from->region, address);
+}
+
+UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
+                              unspool_step *step)
 {
     (void)pc;
-    unspool_word offset = address - unspool_region_start(source->region);
-    unspool_word number;
-    if (UNSPOOL_UNLIKELY(offset >= UNSPOOL_REGION(source->region, size)))
-        return unspool_stop_step(AIM_AGAIN);
-    if (UNSPOOL_UNLIKELY(!unspool_region_lookup(source->region, offset, &number)))
-        return unspool_stop_step(UNSPOOL_BAD_TABLE);
-    return unspool_region_step(source->region, number);
+    if (UNSPOOL_UNLIKELY(key >= UNSPOOL_REGION_FIELD(&from->region, size)))
+        return false;
+    *step = unspool_region_step(&from->region, unspool_region_lookup(&from->region, key));
+    return true;
 }
 
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct source *source, struct unspool_frame *frame)
+UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame)
 {
-    (void)source;
     if (UNSPOOL_RULES_ARE_RARE)
         return UNSPOOL_NEEDS_FULL_WALK;
     return unspool_follow_rule(unspool_packed_find, NULL, frame);
 }
 
-UNSPOOL_INLINE bool can_trace_fully(void)
+UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
+                                        const uintptr_t *end)
 {
-    return HAS_FULL_WALK;
-}
-
-UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
-                                unspool_word last)
-{
-    return HAS_FULL_WALK && unspool_trace_is_doubtful(stop, frame, last);
+    return HAS_FULL_WALK ? unspool_trace_review(stop, trace, end) : stop;
 }
 
 size_t unspool_packed_trace(struct unspool_trace *trace)
 {
-    struct source source;
-    begin_trace(trace);
-    return trace_steps(&source, trace);
+    struct source from = {0};
+    return trace_steps(trace, &from);
 }

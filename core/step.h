@@ -68,49 +68,57 @@ UNSPOOL_INLINE bool unspool_step_field_fits(unspool_word bytes, unsigned bits)
     return (bytes & ~((UNSPOOL_BIT(bits) - 1) * UNSPOOL_WORD)) == 0;
 }
 
+/* The step of a frame that is no leaf; `base` is as unspool_step_base(), and `above` counts the
+ * bytes between the return address and the CFA. */
+UNSPOOL_INLINE unspool_step unspool_step_make(unsigned base, unspool_word slot, unspool_word above)
+{
+    if (UNSPOOL_UNLIKELY((slot & ~(unspool_word)UNSPOOL_STEP_OFFSET_MASK) ||
+                         !unspool_step_field_fits(above, 32 - UNSPOOL_STEP_ABOVE_SHIFT)))
+        return UNSPOOL_STEP_USE_RULE;
+    return (unspool_step)(slot + above * (UNSPOOL_BIT(UNSPOOL_STEP_ABOVE_SHIFT) / UNSPOOL_WORD)) +
+           (base == 0 ? UNSPOOL_STEP_PLAIN
+                      : UNSPOOL_STEP_SPECIAL + (base << UNSPOOL_STEP_BASE_SHIFT));
+}
+
+/* Adds that a frame pointer is saved `distance` bytes below the slot. */
+UNSPOOL_INLINE unspool_step unspool_step_add_saved(unspool_step step, unsigned frame_pointer,
+                                                   unspool_word distance)
+{
+    if (UNSPOOL_UNLIKELY(!unspool_step_moves(step) || distance == 0 ||
+                         !unspool_step_field_fits(distance, UNSPOOL_STEP_DISTANCE_BITS)))
+        return UNSPOOL_STEP_USE_RULE;
+    unsigned shift = UNSPOOL_STEP_DISTANCE_SHIFT + UNSPOOL_STEP_DISTANCE_BITS * frame_pointer;
+    return step + (unspool_step)(distance * (UNSPOOL_BIT(shift) / UNSPOOL_WORD));
+}
+
 UNSPOOL_INLINE unspool_step unspool_step_from_rule(const struct unspool_rule *rule)
 {
     unspool_place pc = rule->place[UNSPOOL_PC];
-    unspool_step step = UNSPOOL_STEP_PLAIN;
-    unspool_word slot = 0; /* from the CFA */
+    if (UNSPOOL_UNLIKELY(pc == UNSPOOL_UNDEFINED))
+        return unspool_stop_step(UNSPOOL_COMPLETE);
+    unsigned column = (uint8_t)rule->cfa - (unsigned)UNSPOOL_FROM_COLUMN;
+    unsigned base = column == UNSPOOL_SP ? 0 : column - UNSPOOL_FP + 1;
+    if (UNSPOOL_UNLIKELY((column != UNSPOOL_SP && base - 1 >= UNSPOOL_FRAME_POINTERS) ||
+                         (rule->place[UNSPOOL_SP] | rule->interrupts)))
+        return UNSPOOL_STEP_USE_RULE;
 
+    unspool_word size = unspool_place_offset(rule->cfa);
+    unspool_word slot = 0; /* from the CFA */
+    unspool_step step = UNSPOOL_STEP_USE_RULE;
     if (UNSPOOL_LIKELY(unspool_is_saved_at_cfa(pc))) {
         slot = unspool_place_offset(pc);
-        unspool_word above = -slot - UNSPOOL_WORD;
-        if (!unspool_step_field_fits(above, 32 - UNSPOOL_STEP_ABOVE_SHIFT))
-            return UNSPOOL_STEP_USE_RULE;
-        step |= (unspool_step)(above / UNSPOOL_WORD) << UNSPOOL_STEP_ABOVE_SHIFT;
-    } else if (pc == unspool_column_place(UNSPOOL_LR, 0)) {
-        step = UNSPOOL_STEP_SPECIAL | UNSPOOL_STEP_LEAF;
-    } else {
-        return pc == UNSPOOL_UNDEFINED ? unspool_stop_step(UNSPOOL_COMPLETE)
-                                       : UNSPOOL_STEP_USE_RULE;
-    }
-
-    unspool_word offset = unspool_place_offset(rule->cfa) + slot;
-    if ((offset & ~(unspool_word)UNSPOOL_STEP_OFFSET_MASK) | rule->place[UNSPOOL_SP] |
-        rule->interrupts)
-        return UNSPOOL_STEP_USE_RULE;
-    step |= (unspool_step)offset;
-
-    unsigned base = (uint8_t)rule->cfa - (unsigned)UNSPOOL_FROM_COLUMN;
-    if (base != UNSPOOL_SP) {
-        if (base - UNSPOOL_FP >= UNSPOOL_FRAME_POINTERS)
-            return UNSPOOL_STEP_USE_RULE;
-        step &= ~(unspool_step)UNSPOOL_STEP_PLAIN;
-        step |= UNSPOOL_STEP_SPECIAL | (base - UNSPOOL_FP + 1) << UNSPOOL_STEP_BASE_SHIFT;
+        step = unspool_step_make(base, size + slot, -slot - UNSPOOL_WORD);
+    } else if (pc == unspool_column_place(UNSPOOL_LR, 0) &&
+               !(size & ~(unspool_word)UNSPOOL_STEP_OFFSET_MASK)) {
+        step = (unspool_step)size | UNSPOOL_STEP_SPECIAL | UNSPOOL_STEP_LEAF |
+               base << UNSPOOL_STEP_BASE_SHIFT;
     }
 
     for (unsigned i = 0; i < UNSPOOL_FRAME_POINTERS; i++) {
         unspool_place fp = rule->place[UNSPOOL_FP + i];
-        if (fp == UNSPOOL_SAME)
-            continue;
-        unspool_word distance = slot - unspool_place_offset(fp);
-        if (!unspool_is_saved_at_cfa(fp) || distance == 0 ||
-            !unspool_step_field_fits(distance, UNSPOOL_STEP_DISTANCE_BITS))
-            return UNSPOOL_STEP_USE_RULE;
-        step |= (unspool_step)(distance / UNSPOOL_WORD)
-                << (UNSPOOL_STEP_DISTANCE_SHIFT + UNSPOOL_STEP_DISTANCE_BITS * i);
+        if (fp != UNSPOOL_SAME)
+            step = unspool_step_add_saved(
+                step, i, unspool_is_saved_at_cfa(fp) ? slot - unspool_place_offset(fp) : 0);
     }
     return step;
 }

@@ -14,7 +14,7 @@ struct row {
 UNSPOOL_SMALL bool unspool_open_part(size_t field, struct unspool_bytes *part)
 {
     unspool_word table = unspool_packed_address();
-    if (table == 0 || unspool_packed_state() != UNSPOOL_OK)
+    if (table == 0 || unspool_packed_state(table) != UNSPOOL_OK)
         return false;
     uint32_t room = unspool_packed_room();
     if (room < sizeof(struct unspool_packed_header))

@@ -22,12 +22,17 @@ size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enum unspool_stop *why,
 size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, size_t max,
                           enum unspool_stop *why, struct unspool_frame *frame);
 
-/* Whether a packed backtrace, which checks no return address, may hold a false frame: it met
- * damage, or it ended at a zero that it found through `last`, an address that follows no call. */
-bool unspool_trace_is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
-                               unspool_word last);
+/* Never reported: the full walk should take the trace again. */
+#define UNSPOOL_RETRACE ((enum unspool_stop)30)
 
-/* Moves a short frame to its caller by its whole rule. */
+/* The reason to give for a packed backtrace, which checks no return address, that has stopped with
+ * `end` just after what it stored. UNSPOOL_RETRACE if it may hold a false frame: it met damage, or
+ * found a zero through an address that follows no call. */
+enum unspool_stop unspool_trace_review(enum unspool_stop stop, const struct unspool_trace *trace,
+                                       const uintptr_t *end);
+
+/* Moves a short frame to its caller by its whole rule. At the top of a task's stack, pc becomes 0.
+ */
 enum unspool_stop unspool_follow_rule(unspool_finder *find, unspool_evaluator *evaluate,
                                       struct unspool_frame *frame);
 

@@ -1,85 +1,112 @@
 /* A backtrace over one of the linker's tables, behind the cache. The file that includes this one
- * first defines `struct table`, READER, and:
+ * first defines READER, `struct table`, and:
  *
  *     void begin_table(struct table *);
- *     enum unspool_stop find_rule(struct table *, pc, interrupted, rule);     as unspool_finder */
+ *
+ *     The step for return address `pc`. If a call must precede `pc`, sets `*code_start` as a
+ * rule's. unspool_step decode_step(struct table *, unspool_word pc, unspool_word *code_start); */
 #ifndef UNSPOOL_TRACE_CACHED_H
 #define UNSPOOL_TRACE_CACHED_H
 
 #include "cache.h"
-#include "trace_loop.h"
+
+struct decoder {
+    enum unspool_stop verdict; /* on the return address that turned out to be no frame */
+    struct table table;
+};
 
 struct source {
     struct unspool_cache_view cache;
-    struct table *table;
+    struct decoder *decoder;
 };
 
-UNSPOOL_NOINLINE static unspool_step decode_step(struct table *table, unspool_word address,
-                                                 unspool_word pc)
-{
-    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
-    /* Interrupts land anywhere, so their steps would only evict useful ones. */
-    bool interrupted = is_interrupted(address, pc);
-    volatile struct unspool_cache_entry *room = NULL;
-    unspool_step step;
-    if (!interrupted) {
-        if (unspool_arch_is_outermost(pc) || unspool_arch_is_exception_return(pc))
-            return unspool_stop_step(UNSPOOL_UNKNOWN_CODE);
-        step = unspool_cache_search(address, &room);
-        if (step != 0)
-            return step;
-    }
+#include "trace_loop.h"
 
-    enum unspool_stop found = find_rule(table, pc, interrupted, rule);
-    if (!interrupted)
-        found = unspool_check_return(found, READER.find, pc, rule);
-    step = found == UNSPOOL_OK ? unspool_step_from_rule(rule) : unspool_stop_step(found);
-    if (room)
-        unspool_cache_store(room, address, step);
+#if UNSPOOL_RULES_ARE_RARE && !defined(UNSPOOL_SNAPSHOT)
+/* The entry refers to it only weakly, for the sake of the packed table. */
+__asm__(".global unspool_backtrace_again");
+#endif
+
+/* The step of a frame, or 0. `entry` is the cache's first way, which does not match. */
+UNSPOOL_NOINLINE static unspool_step miss(struct decoder *decoder, unspool_word address,
+                                          unspool_word pc,
+                                          volatile struct unspool_cache_entry *entry)
+{
+    /* Interrupts land anywhere, so their steps would only evict useful ones. */
+    if (UNSPOOL_UNLIKELY(address == unspool_arch_code_address(pc)))
+        return UNSPOOL_STEP_USE_RULE;
+    if (UNSPOOL_UNLIKELY(unspool_arch_is_outermost(pc) || unspool_arch_is_exception_return(pc)))
+        return 0;
+    unspool_step step = entry->step != 0 ? unspool_cache_search(address, &entry) : 0;
+    if (step != 0)
+        return step;
+
+    unspool_word code_start = UNSPOOL_WORD_MAX;
+    step = decode_step(&decoder->table, pc, &code_start);
+    if (UNSPOOL_UNLIKELY(code_start != UNSPOOL_WORD_MAX
+                             ? !unspool_arch_follows_call(pc, code_start)
+                             : step == unspool_stop_step(UNSPOOL_NOT_A_CALL))) {
+        decoder->verdict = UNSPOOL_NOT_A_CALL;
+        return 0;
+    }
+    if (UNSPOOL_UNLIKELY(step == unspool_stop_step(UNSPOOL_UNKNOWN_CODE))) {
+        decoder->verdict = UNSPOOL_UNKNOWN_CODE;
+        return 0;
+    }
+    unspool_cache_store(entry, address, step);
     return step;
 }
 
-UNSPOOL_INLINE enum unspool_stop aim_source(struct source *source, unspool_word address)
+UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address)
 {
-    (void)source;
     (void)address;
-    return UNSPOOL_OK;
+    return from->decoder->verdict;
 }
 
-UNSPOOL_INLINE unspool_step find_step(struct source *source, unspool_word address, unspool_word pc)
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address)
 {
-    volatile struct unspool_cache_entry *entry = unspool_cache_entry(source->cache, address, 0);
-    unspool_step step = entry->step;
-    if (UNSPOOL_LIKELY(entry->check == unspool_cache_check(address, step)))
-        return step;
-    return decode_step(source->table, address, pc);
+    (void)from;
+    return address;
 }
 
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct source *source, struct unspool_frame *frame)
+UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
+                              unspool_step *step)
 {
-    (void)source;
-    return unspool_follow_rule(READER.find, READER.evaluate, frame);
-}
-
-UNSPOOL_INLINE bool can_trace_fully(void)
-{
+    volatile struct unspool_cache_entry *entry = unspool_cache_entry(from->cache, key, 0);
+    *step = entry->step;
+    if (UNSPOOL_UNLIKELY(entry->check != unspool_cache_check(key, *step))) {
+        *step = miss(from->decoder, key, pc, entry);
+        return *step != 0;
+    }
     return true;
 }
 
-UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
-                                unspool_word last)
+UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame)
 {
-    (void)stop, (void)frame, (void)last;
-    return false; /* decode_step() has checked each return address */
+    return unspool_follow_rule(READER.find, READER.evaluate, frame);
+}
+
+UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
+                                        const uintptr_t *end)
+{
+    const struct unspool_frame *frame = &trace->frame;
+    (void)end;
+    if (stop == UNSPOOL_NEEDS_FULL_WALK || stop == UNSPOOL_BAD_STACK ||
+        (stop == UNSPOOL_UNKNOWN_CODE &&
+         (frame->interrupted || frame->reg[UNSPOOL_PC] <= UNSPOOL_POISON)))
+        return UNSPOOL_RETRACE;
+    if (stop == UNSPOOL_NOT_A_CALL)
+        stop = unspool_judge_return(READER.find, frame->reg[UNSPOOL_PC]);
+    return unspool_conclude(frame, stop);
 }
 
 UNSPOOL_INLINE size_t trace_cached(struct unspool_trace *trace)
 {
-    struct table table;
-    struct source source = {unspool_cache_view(), &table};
-    begin_table(&table);
-    begin_trace(trace);
-    return trace_steps(&source, trace);
+    struct decoder decoder;
+    decoder.verdict = UNSPOOL_OK;
+    begin_table(&decoder.table);
+    struct source from = {unspool_cache_view(), &decoder};
+    return trace_steps(trace, &from);
 }
 
 #endif

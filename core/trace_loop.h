@@ -1,5 +1,5 @@
 /* The loop of a backtrace. Each table format includes it, so that its lookup is compiled into the
- * loop, and defines `struct source` and the functions declared here. */
+ * loop. It first defines `struct source`, and then the functions declared here. */
 #ifndef UNSPOOL_TRACE_LOOP_H
 #define UNSPOOL_TRACE_LOOP_H
 
@@ -7,176 +7,163 @@
 #include "trace.h"
 #include "walk.h"
 
-struct source;
+/* Makes ready to look up `address`, or says why it is no frame with a step. */
+UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address);
 
-/* Makes ready to look up `address`, and others near it. */
-UNSPOOL_INLINE enum unspool_stop aim_source(struct source *source, unspool_word address);
+/* What find_step() looks up, for a frame with this lookup address. */
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address);
 
-/* The step of the frame at `pc`, whose lookup address is `address`; or AIM_AGAIN. */
-#define AIM_AGAIN ((enum unspool_stop)30)
-UNSPOOL_INLINE unspool_step find_step(struct source *source, unspool_word address, unspool_word pc);
+/* Finds the step of the frame at `pc`. False if `pc` is the end, an exception, or for aim(). */
+UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
+                              unspool_step *step);
 
 /* Moves `frame` to its caller where find_step() asks for the whole rule. */
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct source *source, struct unspool_frame *frame);
+UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame);
 
-/* Whether the firmware holds unspool_trace_fully(). */
-UNSPOOL_INLINE bool can_trace_fully(void);
+/* The reason to give for a trace that has stopped, with `end` just after what it stored;
+ * or UNSPOOL_RETRACE. */
+UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
+                                        const uintptr_t *end);
 
-/* Whether the full walk should check a trace that is about to be returned. */
-UNSPOOL_INLINE bool is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
-                                unspool_word last);
-
-UNSPOOL_INLINE bool is_interrupted(unspool_word address, unspool_word pc)
+/* Frames must be smaller than this. One that fills it exactly ends at the top of a task's stack:
+ * the room to the end of RAM comes out one byte larger, which no frame can match. */
+UNSPOOL_INLINE unspool_word stack_room(unspool_word sp)
 {
-    return address == unspool_arch_code_address(pc);
+    unspool_word to_top = unspool_task_stack_top() - sp;
+    unspool_word room = unspool_ram_left(sp - 1);
+    if (sp % UNSPOOL_WORD != 0)
+        return 1;
+    return to_top < room ? to_top : room | 1;
 }
 
-/* The highest CFA on the stack that holds `sp`. Under a task's top it is one less, so that a
- * single comparison finds both the end and an overrun. */
-UNSPOOL_INLINE unspool_word stack_limit(unspool_word sp)
+UNSPOOL_INLINE void restore_frame_pointers(unspool_word *reg, unspool_step step, unspool_word sp,
+                                           unspool_word slot)
 {
-    unspool_word left = sp % UNSPOOL_WORD == 0 ? unspool_ram_left(sp) : 0;
-    unspool_word top = unspool_task_stack_top();
-    return top != 0 && top - sp <= left ? top - 1 : sp + left;
+    for (unsigned i = 0; i < UNSPOOL_FRAME_POINTERS; i++) {
+        unspool_word distance = unspool_step_distance(step, i);
+        /* A slot below sp has been popped already. */
+        if (distance != 0 && distance <= slot)
+            reg[UNSPOOL_FP + i] = unspool_load_word(sp + slot - distance);
+    }
 }
 
-/* Takes steps from `frame`, storing each frame that it leaves, and returns the step that it could
- * not take, with `frame` at it. If `*last_stored`, that frame is stored and the step is a stop. */
-UNSPOOL_INLINE unspool_step take_steps(struct source *source, struct unspool_frame *frame,
-                                       uintptr_t **next, const uintptr_t *end, bool *last_stored)
+/* Never reported: what ends a run of steps but not the trace. */
+#define AIM_AGAIN ((enum unspool_stop)32)
+
+/* Takes steps from `frame`, storing each frame, up to one that it cannot leave. */
+UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word key,
+                                            struct unspool_frame *frame, uintptr_t **out,
+                                            const uintptr_t *end)
 {
-    unspool_word limit = stack_limit(frame->reg[UNSPOOL_SP]);
-    unspool_word pc = frame->reg[UNSPOOL_PC];
-    unspool_word sp = frame->reg[UNSPOOL_SP];
-    unspool_word address = unspool_lookup_address(pc, frame->interrupted);
-    unspool_word *fp = &frame->reg[UNSPOOL_FP]; /* seldom used, so not worth a register */
-    uintptr_t *out = *next;
+    unspool_word *reg = frame->reg;
+    unspool_word room = stack_room(reg[UNSPOOL_SP]);
+    unspool_word sp = reg[UNSPOOL_SP];
+    unspool_word pc = reg[UNSPOOL_PC];
+    unspool_word size;
     unspool_step step;
-
-    enum unspool_stop stop = aim_source(source, address);
-    if (stop != UNSPOOL_OK)
-        return unspool_stop_step(stop);
-    for (;;) {
-        step = find_step(source, address, pc);
-        unspool_word slot = sp + (step & UNSPOOL_STEP_OFFSET_MASK);
-        unspool_word cfa = slot + unspool_step_above(step);
-        unspool_word pc_slot = slot;
-
-        if (UNSPOOL_UNLIKELY(!(step & UNSPOOL_STEP_PLAIN))) {
-            if (!(step & UNSPOOL_STEP_SPECIAL))
-                break;
-            unsigned base = unspool_step_base(step);
-            if (base != 0) {
-                unspool_word shift = fp[(base - 1) % UNSPOOL_FRAME_POINTERS] - sp;
-                slot += shift;
-                cfa += shift;
-                pc_slot = slot;
-                if (slot < sp || slot > limit + 1 || slot % UNSPOOL_WORD != 0)
-                    cfa = slot = limit + 2;
-            }
-            if (!UNSPOOL_CALL_PUSHES && (step & UNSPOOL_STEP_LEAF)) {
-                if (!is_interrupted(address, pc)) {
-                    step = unspool_stop_step(UNSPOOL_LOST_REGISTER);
-                    break;
-                }
-                cfa = slot;
-                pc_slot = 0;
-            }
-        }
-        if (UNSPOOL_UNLIKELY(out == end)) {
-            step = unspool_stop_step(UNSPOOL_BUFFER_FULL);
-            break;
-        }
-        *out++ = unspool_arch_code_address(pc);
-
-        if (UNSPOOL_UNLIKELY((unspool_signed)(limit - cfa) < 0)) {
-            step = unspool_stop_step(cfa == limit + 1 ? UNSPOOL_COMPLETE : UNSPOOL_BAD_STACK);
-            *last_stored = true;
-            break;
-        }
-        for (unsigned i = 0; i < UNSPOOL_FRAME_POINTERS; i++) {
-            unspool_word distance = unspool_step_distance(step, i);
-            /* A slot below sp has been popped already. */
-            if (distance != 0 && distance <= slot - sp)
-                fp[i] = unspool_load_word(slot - distance);
-        }
-        pc = pc_slot ? unspool_load_word(pc_slot) : frame->reg[UNSPOOL_LR];
-        sp = cfa;
-        address = unspool_lookup_address(pc, false);
-    }
-
-    frame->reg[UNSPOOL_PC] = pc;
-    frame->reg[UNSPOOL_SP] = sp;
-    if (!is_interrupted(address, pc)) {
-        frame->interrupted = false;
-        frame->known &= UNSPOOL_PRESERVED;
-    }
-    *next = out;
-    return step;
-}
-
-/* Traces from a short frame that is complete. */
-UNSPOOL_INLINE size_t trace_steps(struct source *source, struct unspool_trace *trace)
-{
-    struct unspool_frame *frame = &trace->frame;
-    uintptr_t *out = trace->pcs;
-    const uintptr_t *end = out + trace->max;
     enum unspool_stop stop;
 
     for (;;) {
-        bool last_stored = false;
-        unspool_step step = take_steps(source, frame, &out, end, &last_stored);
-        bool use_rule = step >= UNSPOOL_STEP_USE_RULE;
-        stop = use_rule ? UNSPOOL_OK : unspool_step_stop(step);
-        if (last_stored)
+        stop = AIM_AGAIN;
+        if (UNSPOOL_UNLIKELY(!find_step(from, key, pc, &step)))
             break;
+        if (UNSPOOL_UNLIKELY(*out == end))
+            return UNSPOOL_BUFFER_FULL;
+        *(*out)++ = unspool_arch_code_address(pc);
 
-        unspool_word pc = frame->reg[UNSPOOL_PC];
-        if (frame->interrupted) {
-            if (!unspool_is_frame(stop) && can_trace_fully())
-                return UNSPOOL_TRACE_AGAIN;
-        } else if (unspool_arch_is_outermost(pc)) {
-            stop = UNSPOOL_COMPLETE;
-            break;
-        } else if (unspool_arch_is_exception_return(pc)) {
-            stop = unspool_arch_leave_exception(frame);
-            if (stop != UNSPOOL_OK)
+        unspool_word slot = step & UNSPOOL_STEP_OFFSET_MASK; /* from sp */
+        if (UNSPOOL_UNLIKELY(!(step & UNSPOOL_STEP_PLAIN))) {
+            if (!(step & UNSPOOL_STEP_SPECIAL)) {
+                stop = step < UNSPOOL_STEP_USE_RULE ? unspool_step_stop(step)
+                                                    : UNSPOOL_NEEDS_FULL_WALK;
                 break;
-            continue;
-        } else if (stop == AIM_AGAIN) {
-            continue;
-        } else if (!unspool_is_frame(stop) && out != trace->pcs) {
+            }
+            unsigned base = unspool_step_base(step);
+            if (base != 0)
+                slot += reg[UNSPOOL_FP + (base - 1) % UNSPOOL_FRAME_POINTERS] - sp;
+            size = slot;
+            if (slot >= room || slot % UNSPOOL_WORD != 0)
+                goto too_large;
+            if (!UNSPOOL_CALL_PUSHES && (step & UNSPOOL_STEP_LEAF)) {
+                /* Only the frame that was interrupted still has its return address in lr. */
+                if (!frame->interrupted || sp != reg[UNSPOOL_SP])
+                    goto too_large;
+                frame->interrupted = false;
+                pc = reg[UNSPOOL_LR];
+                goto leave_frame;
+            }
+        }
+        size = slot + unspool_step_above(step);
+        if (UNSPOOL_UNLIKELY(size >= room)) {
+        too_large:
+            stop = size == room ? UNSPOOL_COMPLETE : UNSPOOL_BAD_STACK;
             break;
         }
+        pc = unspool_load_word(sp + slot);
 
-        if (out == end) {
-            stop = UNSPOOL_BUFFER_FULL;
-            break;
-        }
-        *out++ = unspool_arch_code_address(pc);
-        if (!use_rule)
-            break;
-        stop = follow_rule(source, frame);
-        if (stop == UNSPOOL_NEEDS_FULL_WALK && can_trace_fully())
-            return UNSPOOL_TRACE_AGAIN;
-        if (stop != UNSPOOL_OK)
-            break;
+    leave_frame:
+        restore_frame_pointers(reg, step, sp, slot);
+        room -= size;
+        sp += size;
+        key = key_of(from, unspool_lookup_address(pc, false));
     }
-    if (out != trace->pcs && is_doubtful(stop, frame, (unspool_word)out[-1]))
-        return UNSPOOL_TRACE_AGAIN;
-    if (trace->why)
-        *trace->why = unspool_conclude(frame, stop);
-    return (size_t)(out - trace->pcs);
+    if (sp != reg[UNSPOOL_SP])
+        frame->interrupted = false;
+    reg[UNSPOOL_PC] = pc;
+    reg[UNSPOOL_SP] = sp;
+    return stop;
 }
 
-/* The entry leaves a short frame as captured at a call; the host completes its own. */
-UNSPOOL_INLINE void begin_trace(struct unspool_trace *trace)
+UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struct source *from,
+                                              uintptr_t **out)
 {
+    struct unspool_frame *frame = &trace->frame;
+    const uintptr_t *end = trace->pcs + trace->max;
+    for (;;) {
+        enum unspool_stop stop;
+        if (!frame->interrupted) {
+            if (unspool_arch_is_outermost(frame->reg[UNSPOOL_PC]))
+                return UNSPOOL_COMPLETE;
+            if (unspool_arch_is_exception_return(frame->reg[UNSPOOL_PC])) {
+                stop = unspool_arch_leave_exception_shortly(frame);
+                if (stop != UNSPOOL_OK)
+                    return stop;
+                continue;
+            }
+        }
+        unspool_word address = unspool_lookup_address(frame->reg[UNSPOOL_PC], frame->interrupted);
+        stop = aim(from, address);
+        if (stop != UNSPOOL_OK) {
+            /* These two are frames wherever they point. */
+            if ((frame->interrupted || *out == trace->pcs) && *out != end)
+                *(*out)++ = unspool_arch_code_address(frame->reg[UNSPOOL_PC]);
+            return stop;
+        }
+        stop = take_steps(from, key_of(from, address), frame, out, end);
+        if (stop == UNSPOOL_NEEDS_FULL_WALK ? (stop = follow_rule(frame)) != UNSPOOL_OK
+                                            : stop != AIM_AGAIN)
+            return stop;
+    }
+}
+
+/* As unspool_tracer. The entry leaves a short frame as captured at a call; the host completes its
+ * own. */
+UNSPOOL_INLINE size_t trace_steps(struct unspool_trace *trace, struct source *from)
+{
+    struct unspool_frame *frame = &trace->frame;
 #ifndef UNSPOOL_SNAPSHOT
-    unspool_frame_at_call(&trace->frame, UNSPOOL_SHORT_COLUMNS);
+    unspool_frame_at_call(frame, UNSPOOL_SHORT_COLUMNS);
 #else
-    trace->frame.columns = UNSPOOL_SHORT_COLUMNS;
+    frame->columns = UNSPOOL_SHORT_COLUMNS;
 #endif
+    uintptr_t *out = trace->pcs;
+    enum unspool_stop stop = trace_frames(trace, from, &out);
+    stop = settle(stop, trace, out);
+    if (stop == UNSPOOL_RETRACE)
+        return UNSPOOL_TRACE_AGAIN;
+    if (trace->why)
+        *trace->why = stop;
+    return (size_t)(out - trace->pcs);
 }
 
 #endif

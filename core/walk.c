@@ -111,17 +111,21 @@ UNSPOOL_FROM_ASSEMBLY size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enu
 #define PACKED_READER unspool_chosen_reader /* naming it would link it into every firmware */
 #endif
 
-bool unspool_trace_is_doubtful(enum unspool_stop stop, const struct unspool_frame *frame,
-                               unspool_word last)
+enum unspool_stop unspool_trace_review(enum unspool_stop stop, const struct unspool_trace *trace,
+                                       const uintptr_t *end)
 {
+    const struct unspool_frame *frame = &trace->frame;
     if (stop != UNSPOOL_COMPLETE)
-        return stop > UNSPOOL_NO_UNWIND_INFO;
-    if (frame->reg[UNSPOOL_PC] != 0)
-        return false;
+        return stop > UNSPOOL_NO_UNWIND_INFO ? UNSPOOL_RETRACE : unspool_conclude(frame, stop);
+    if (frame->reg[UNSPOOL_PC] != 0 || end == trace->pcs ||
+        frame->reg[UNSPOOL_SP] == unspool_task_stack_top())
+        return stop;
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
-    if (PACKED_READER->find(last, false, rule) != UNSPOOL_OK)
-        return true;
+    unspool_word last = (unspool_word)end[-1];
     /* The stored address has lost its mode bit. */
-    return !unspool_arch_follows_call(last | (UNSPOOL_CODE_ALIGN_BITS == 1), rule->code_start) &&
-           !unspool_arch_follows_call(last, rule->code_start);
+    bool follows_call =
+        PACKED_READER->find(last, false, rule) == UNSPOOL_OK &&
+        (unspool_arch_follows_call(last | (UNSPOOL_CODE_ALIGN_BITS == 1), rule->code_start) ||
+         unspool_arch_follows_call(last, rule->code_start));
+    return follows_call ? stop : UNSPOOL_RETRACE;
 }

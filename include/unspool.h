@@ -104,10 +104,10 @@ uintptr_t unspool_port_task_stack_top(void);
 /* Reserves room for `unspool pack`, whose table then replaces the linker's. */
 #define UNSPOOL_TABLE(bytes)                                                                       \
     UNSPOOL_READER_(packed);                                                                       \
-    UNSPOOL_DEFINE_(unspool_table_room) const uint32_t unspool_table_room = (bytes);               \
+    UNSPOOL_DEFINE_(unspool_table_room) const uint32_t unspool_table_room = UNSPOOL_ROOM_(bytes);  \
     UNSPOOL_DEFINE_(unspool_table)                                                                 \
     __attribute__((aligned(8)))                                                                    \
-    const uint32_t unspool_table[(bytes) < 8 ? 2 : ((bytes) + 3) / 4] = {UNSPOOL_TABLE_MAGIC_}
+    const uint32_t unspool_table[UNSPOOL_ROOM_(bytes) / 4] = {UNSPOOL_TABLE_MAGIC_}
 
 /* On 32-bit ARM, reads .eh_frame_hdr in place of .ARM.exidx. */
 #define UNSPOOL_EH_FRAME() UNSPOOL_READER_(eh_frame)
@@ -149,6 +149,7 @@ extern const struct unspool_reader unspool_packed_reader, unspool_eh_frame_reade
 unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 
 #define UNSPOOL_TABLE_MAGIC_ 0x4c505355u
+#define UNSPOOL_ROOM_(bytes) ((bytes) < 64 ? 64 : ((bytes) + 3) / 4 * 4)
 
 /* A section each, so that --gc-sections drops the parts of the library that go unused. */
 #ifdef __PIC__

@@ -8,11 +8,28 @@ from layout import ROOT, SANITIZERS, WARNINGS, library_sources
 from targets.model import Model, Target
 
 STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
+HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c", "exidx_trace.c")
+# -O2 without the passes that copy or pad code.
+COMPACT = tuple(
+    f"-fno-{name}"
+    for name in (
+        *("thread-jumps", "tree-dominator-opts", "tree-pre", "tree-ch", "tree-sink", "ivopts"),
+        *("move-loop-invariants", "schedule-insns", "if-conversion", "align-loops", "align-jumps"),
+    )
+)
 DEVICE = (
-    *("-O2", "-g", "-ffreestanding", "-ffunction-sections", "-fdata-sections"),
+    *("-Os", "-g", "-ffreestanding", "-ffunction-sections", "-fdata-sections"),
     "-fno-tree-loop-distribute-patterns",  # which would turn loops into calls of memset
     "-fstack-usage",
 )
+
+
+def tuning(target: Target, source: str) -> tuple[str, ...]:
+    """What runs for every frame is built for speed, and the rest for size."""
+    name = source.rsplit("/", 1)[-1]
+    if name == "packed_trace.c":
+        return ("-O2", *COMPACT) if target.model.native_format == "exidx" else ("-O2",)
+    return ("-O2",) if name in HOT else ()
 
 
 def cross_environment(base: Any, target: Target) -> Any:
@@ -33,7 +50,15 @@ def device_library(base: Any, target: Target) -> Any:
     )
     folder = f"#build/{target.name}"
     sources = library_sources(target.model.folder)
-    return env.StaticLibrary(f"{folder}/unspool", objects(env, f"{folder}/library", sources))
+    parts = [
+        objects(
+            env.Clone(CCFLAGS=[*env["CCFLAGS"], *tuning(target, source)]),
+            f"{folder}/library",
+            [source],
+        )
+        for source in sources
+    ]
+    return env.StaticLibrary(f"{folder}/unspool", parts)
 
 
 def installed_libc(env: Any, target: Target) -> Any:

@@ -10,7 +10,7 @@
 #define SIZE (ARGUMENTS + SHORT_FRAME + 4)
 
 #if UNSPOOL_RULES_ARE_RARE
-    .weak unspool_trace_fully, unspool_capture
+    .weak unspool_backtrace_again
 #endif
 
 FUNCTION backtrace
@@ -51,16 +51,22 @@ FUNCTION unspool_backtrace
     .cfi_def_cfa_offset 4
     pop {pc}
     .cfi_restore_state
+#if __ARM_ARCH_ISA_THUMB >= 2
+1:  ldr lr, [sp, #SIZE - 4]
+#else
 1:  ldr r3, [sp, #SIZE - 4]
     mov lr, r3
+#endif
     .cfi_restore lr
     pop {r0-r2}
     .cfi_def_cfa_offset SIZE - ARGUMENTS
     add sp, #SIZE - ARGUMENTS
     .cfi_def_cfa_offset 0
-    ldr r3, =unspool_trace_fully
-    mov r12, r3
-    ldr r3, =unspool_capture
+#if __ARM_ARCH_ISA_THUMB >= 2
+    b.w unspool_backtrace_again
+#else
+    ldr r3, =unspool_backtrace_again
     bx r3
+#endif
 END unspool_backtrace
 #endif

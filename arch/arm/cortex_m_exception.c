@@ -51,7 +51,7 @@ static bool unstack_callee_registers(struct unspool_frame *frame, unspool_word a
     return true;
 }
 
-enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame)
+UNSPOOL_INLINE enum unspool_stop unstack(struct unspool_frame *frame, bool is_short)
 {
     unspool_word code = frame->reg[UNSPOOL_PC];
     bool secure_stack = code & UNSPOOL_EXC_RETURN_SECURE_STACK;
@@ -84,14 +84,29 @@ enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame)
             sp += SECURE_FLOAT_BYTES;
     }
 
-    for (unsigned column = FIRST_SCRATCH_COLUMN; column < frame->columns; column++)
+    for (unsigned column = FIRST_SCRATCH_COLUMN; !is_short && column < frame->columns; column++)
         frame->reg[column] = unspool_load32(at + 4 * (column - FIRST_SCRATCH_COLUMN));
     frame->reg[UNSPOOL_LR] = unspool_load32(at + LR_AT);
     frame->reg[UNSPOOL_PC] = unspool_load32(at + PC_AT) | 1;
     frame->reg[UNSPOOL_SP] = sp;
-    frame->known |= ~UNSPOOL_PRESERVED;
+    frame->known |= is_short ? UNSPOOL_BIT(UNSPOOL_LR) : ~UNSPOOL_PRESERVED;
     frame->interrupted = true;
     return UNSPOOL_OK;
+}
+
+enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame)
+{
+    return unstack(frame, false);
+}
+
+enum unspool_stop unspool_arch_leave_exception_shortly(struct unspool_frame *frame)
+{
+    enum unspool_stop stop = unstack(frame, true);
+    if (HAS_SECURITY && stop == UNSPOOL_PLANTED) {
+        frame->reg[UNSPOOL_PC] = UNSPOOL_WORD_MAX;
+        return UNSPOOL_OK;
+    }
+    return stop;
 }
 
 bool unspool_arch_is_initial_sp(unspool_word sp)

@@ -28,14 +28,18 @@ struct gnu_unwind_state {
 
 __attribute__((weak)) int __gnu_unwind_execute(void *context, struct gnu_unwind_state *state);
 
-__attribute__((weak, used)) int __aeabi_unwind_cpp_pr0(int phase, struct control_block *block,
+/* libgcc's own replaces this one whenever anything could call it. */
+__attribute__((weak, used)) int __aeabi_unwind_cpp_pr0(void)
+{
+    return URC_FAILURE;
+}
+
+__attribute__((weak, used)) int __aeabi_unwind_cpp_pr1(int phase, struct control_block *block,
                                                        void *context)
 {
     (void)phase;
     uint32_t word = block->entry[0];
-    struct gnu_unwind_state state = {word << 8, block->entry + 1, 3, 0};
-    if (word >> 24 != 0x80)
-        state = (struct gnu_unwind_state){word << 16, block->entry + 1, 2, (uint8_t)(word >> 16)};
+    struct gnu_unwind_state state = {word << 16, block->entry + 1, 2, (uint8_t)(word >> 16)};
     /* Neither GCC nor clang emits the descriptors that may follow the instructions. */
     bool has_descriptors = !(block->additional & ENTRY_IS_INLINE) && state.next[state.words_left];
     if (has_descriptors || !__gnu_unwind_execute || __gnu_unwind_execute(context, &state) != URC_OK)
@@ -43,7 +47,6 @@ __attribute__((weak, used)) int __aeabi_unwind_cpp_pr0(int phase, struct control
     return URC_CONTINUE_UNWIND;
 }
 
-#define SAME_AS_PR0 __attribute__((weak, used, alias("__aeabi_unwind_cpp_pr0")))
-SAME_AS_PR0 int __aeabi_unwind_cpp_pr1(int phase, struct control_block *block, void *context);
-SAME_AS_PR0 int __aeabi_unwind_cpp_pr2(int phase, struct control_block *block, void *context);
+__attribute__((weak, used, alias("__aeabi_unwind_cpp_pr1"))) int
+__aeabi_unwind_cpp_pr2(int phase, struct control_block *block, void *context);
 #endif

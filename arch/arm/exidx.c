@@ -3,30 +3,20 @@
 
 #if UNSPOOL_ARM32
 #include "../../core/hash.h"
-#include "../../core/index.h"
 #include "../../core/ram.h"
 #include "../../core/reader.h"
-#include "ehabi.h"
+#include "exidx_search.h"
 
-UNSPOOL_INLINE unspool_word code_of(unspool_word entry)
-{
-    return unspool_arch_code_address(unspool_prel31(entry));
-}
-
-UNSPOOL_INLINE enum unspool_stop search(struct unspool_exidx index, unspool_word pc,
-                                        bool interrupted, struct unspool_exidx_entry *entry)
+enum unspool_stop unspool_exidx_search(struct unspool_exidx index, unspool_word pc,
+                                       bool interrupted, struct unspool_exidx_entry *entry)
 {
     unspool_word address = unspool_lookup_address(pc, interrupted);
-    unspool_word count = (index.end - index.start) / UNSPOOL_EXIDX_ENTRY_SIZE;
-    if (count == 0)
+    if (index.end - index.start < UNSPOOL_EXIDX_ENTRY_SIZE)
         return UNSPOOL_NO_TABLE;
-    unspool_word at = index.start;
-    UNSPOOL_SEARCH(at, count, UNSPOOL_EXIDX_ENTRY_SIZE, probe,
-                   unspool_prel31(probe) <= (address | 1));
-
-    unspool_word start = code_of(at);
+    unspool_word at = unspool_exidx_entry_for(index, address);
+    unspool_word start = unspool_exidx_code(at);
     unspool_word following = at + UNSPOOL_EXIDX_ENTRY_SIZE;
-    unspool_word next = following < index.end ? code_of(following) : start;
+    unspool_word next = following < index.end ? unspool_exidx_code(following) : start;
     unspool_word end = unspool_stretch_end(start, next, index.start);
     bool has_rule = unspool_load32(at + 4) != UNSPOOL_EXIDX_CANTUNWIND;
     if (UNSPOOL_UNLIKELY(end == 0 && has_rule)) {
@@ -41,12 +31,6 @@ UNSPOOL_INLINE enum unspool_stop search(struct unspool_exidx index, unspool_word
         return unspool_undescribed(pc, interrupted, start, next, index.start);
     *entry = (struct unspool_exidx_entry){at, start, end};
     return UNSPOOL_OK;
-}
-
-enum unspool_stop unspool_exidx_search(struct unspool_exidx index, unspool_word pc,
-                                       bool interrupted, struct unspool_exidx_entry *entry)
-{
-    return search(index, pc, interrupted, entry);
 }
 
 enum unspool_stop unspool_exidx_find(struct unspool_exidx index, unspool_word pc, bool interrupted,

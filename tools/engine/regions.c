@@ -7,9 +7,9 @@ enum {
     ROW_BITS = 16,
     MAX_HALFWORDS = UINT16_MAX,
     MIN_OFFSET_BITS = 3,
-    MAX_OFFSET_BITS = 8,
+    MAX_OFFSET_BITS = 7,
     /* A page costs four bytes, and each row that a lookup passes costs three instructions. */
-    ROWS_A_PAGE = 7
+    ROWS_A_PAGE = 5
 };
 
 /* A region as it is being filled. Sizes and positions in the code count granules. */
@@ -22,6 +22,11 @@ struct region {
     uint32_t *step_of;    /* for each rule number, 1 + its step's, or 0 */
     GHashTable *pages;    /* the position of each distinct list of rows */
 };
+
+static size_t max_steps(unsigned offset_bits)
+{
+    return (size_t)1 << (ROW_BITS - offset_bits);
+}
 
 static size_t count_rows(const uint32_t *numbers, size_t count)
 {
@@ -43,16 +48,17 @@ static unsigned choose_offset_bits(const struct stretch *stretch, guint rule_cou
     }
     unsigned bits = MAX_OFFSET_BITS;
     while (bits > MIN_OFFSET_BITS &&
-           (rows << bits > ROWS_A_PAGE * granules || distinct >= 1U << (ROW_BITS - bits)))
+           (rows << bits > ROWS_A_PAGE * granules || distinct + (1U << bits) / 4 > max_steps(bits)))
         bits--;
     return bits;
 }
 
 static bool has_room_for_page(const struct region *region, size_t rows)
 {
-    size_t halfwords = UNSPOOL_PACKED_INDEX_AT / 2 + region->index->len + 1 + region->rows->len + 1;
-    return halfwords + rows <= MAX_HALFWORDS &&
-           region->rules->len + rows <= 1U << (ROW_BITS - region->offset_bits);
+    /* At worst, each row brings a step of two halfwords. */
+    size_t halfwords = region->rows->len + 2 * region->rules->len + 3 * rows + UNSPOOL_WORD;
+    return halfwords <= MAX_HALFWORDS && region->index->len < MAX_HALFWORDS &&
+           region->rules->len + rows <= max_steps(region->offset_bits);
 }
 
 static uint16_t make_row(struct region *region, size_t last, uint32_t number)
@@ -61,7 +67,9 @@ static uint16_t make_row(struct region *region, size_t last, uint32_t number)
         g_array_append_val(region->rules, number);
         region->step_of[number] = region->rules->len;
     }
-    return (uint16_t)(last << (ROW_BITS - region->offset_bits) | (region->step_of[number] - 1));
+    unsigned number_bits = ROW_BITS - region->offset_bits;
+    uint32_t step = -region->step_of[number];
+    return (uint16_t)(last << number_bits | step % (1U << number_bits));
 }
 
 static void add_page(struct region *region, const uint32_t *numbers, size_t count)
@@ -105,29 +113,29 @@ static uint32_t write_region(const struct region *region, const GArray *entries,
                              struct table_writer *table)
 {
     uint32_t records = write_record_list(region, entries, table);
-    table_align(table, 4);
-    table_append_zeros(table, (table->bytes->len + 4 * region->rules->len) % UNSPOOL_WORD);
-    for (guint step = region->rules->len; step-- > 0;)
-        table_append(table, entry_of(region, entries, step).step, 4);
+    /* Any number that the mask lets through has to stay inside the table. */
+    uint32_t numbers = 1U << g_bit_storage(region->rules->len - 1);
+    uint32_t below = 2 * region->rows->len + 4 * region->rules->len;
+    uint32_t at = MAX(table->bytes->len + below, 4 * numbers);
+    at += -at % UNSPOOL_WORD;
+    table_append_zeros(table, at - below - table->bytes->len);
 
-    uint32_t at = table_append_zeros(table, UNSPOOL_PACKED_INDEX_AT);
-    unsigned first_row = UNSPOOL_PACKED_INDEX_AT / 2 + region->index->len;
-    for (guint page = 0; page < region->index->len; page++)
-        table_append(table, first_row + g_array_index(region->index, uint16_t, page), 2);
     for (guint row = 0; row < region->rows->len; row++)
         table_append(table, g_array_index(region->rows, uint16_t, row), 2);
-    table_append(table, UNSPOOL_PACKED_LAST_ROW, 2);
+    for (guint step = region->rules->len; step-- > 0;)
+        table_append(table, entry_of(region, entries, step).step, 4);
+    table_append_zeros(table, UNSPOOL_PACKED_INDEX_AT);
+    for (guint page = 0; page < region->index->len; page++)
+        table_append(table, below / 2 - g_array_index(region->index, uint16_t, page), 2);
 
-    unsigned page_bits = region->offset_bits + UNSPOOL_CODE_ALIGN_BITS;
 #define SET(field, value) TABLE_SET_FIELD(table, at, unspool_packed_region, field, value)
+    SET(last_row, UNSPOOL_PACKED_LAST_ROW);
+    SET(reach, below / 2);
+    SET(step_mask, -numbers);
+    SET(key_shift, ROW_BITS - region->offset_bits - UNSPOOL_CODE_ALIGN_BITS);
     SET(start, region->start);
     SET(size, region->size * GRANULE);
     SET(rules, records);
-    SET(row_end, (table->bytes->len - at) / 2);
-    SET(step_count, region->rules->len);
-    SET(offset_mask, UINT16_MAX << (ROW_BITS - region->offset_bits));
-    SET(page_bits, page_bits);
-    SET(key_shift, ROW_BITS - page_bits);
 #undef SET
     return at;
 }
@@ -159,6 +167,26 @@ static uint32_t write_part(const struct stretch *stretch, size_t *done, unsigned
     return write_region(&region, entries, table);
 }
 
+/* A backtrace takes any address inside a region for a frame. */
+static GArray *without_holes(const struct code_map *map)
+{
+    GArray *parts = g_array_new(FALSE, FALSE, sizeof(struct stretch));
+    for (guint i = 0; i < map->stretches->len; i++) {
+        const struct stretch *whole = &g_array_index(map->stretches, struct stretch, i);
+        size_t count = whole->size / GRANULE;
+        for (size_t first = 0, end = 0; first < count; first = ++end) {
+            while (end < count && whole->rule_numbers[end] != RULE_NOT_CODE)
+                end++;
+            struct stretch part = {whole->start + (unspool_word)first * GRANULE,
+                                   (unspool_word)(end - first) * GRANULE,
+                                   whole->rule_numbers + first};
+            if (part.size > 0)
+                g_array_append_val(parts, part);
+        }
+    }
+    return parts;
+}
+
 static gint largest_first(gconstpointer left, gconstpointer right)
 {
     const struct stretch *a = left;
@@ -169,9 +197,8 @@ static gint largest_first(gconstpointer left, gconstpointer right)
 void write_regions(struct code_map *map, struct table_writer *table, struct pack_summary *summary)
 {
     g_autoptr(GArray) entries = write_entries(map, table);
-    /* The device tries the regions in turn. */
-    g_autoptr(GArray) stretches = g_array_copy(map->stretches);
-    g_array_sort(stretches, largest_first);
+    g_autoptr(GArray) stretches = without_holes(map);
+    g_array_sort(stretches, largest_first); /* the device tries the regions in turn */
 
     uint32_t link = offsetof(struct unspool_packed_header, first_region);
     for (guint i = 0; i < stretches->len; i++) {

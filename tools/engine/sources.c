@@ -31,6 +31,20 @@ static void absorb_padding(struct code_map *map, const struct elf_file *elf)
     }
 }
 
+/* Start-up code in assembly often has no information, but nothing can have called it. */
+static void mark_entry_point(struct code_map *map, const struct elf_file *elf)
+{
+    struct whole_rule outermost = {.place = {[UNSPOOL_PC] = UNSPOOL_UNDEFINED}};
+    for (guint i = 0; i < elf->symbols->len; i++) {
+        const struct elf_symbol *symbol = symbol_at(elf, i);
+        if (symbol->kind == ELF_FUNCTION &&
+            symbol->address == unspool_arch_code_address((unspool_word)elf->entry))
+            code_map_describe(map, (unspool_word)symbol->address,
+                              (unspool_word)(symbol->address + symbol->size),
+                              code_map_number(map, &outermost));
+    }
+}
+
 static bool is_library_function(const char *name)
 {
     return g_str_has_prefix(name, "unspool_") || name[0] == '_' || strcmp(name, "backtrace") == 0;
@@ -70,5 +84,6 @@ void describe_code(struct code_map *map, const struct elf_file *elf, struct pack
     describe_handlers(map, elf);
 #endif
     count_functions(map, elf, summary);
+    mark_entry_point(map, elf);
     absorb_padding(map, elf);
 }
