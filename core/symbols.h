@@ -2,55 +2,63 @@
 #ifndef UNSPOOL_SYMBOLS_H
 #define UNSPOOL_SYMBOLS_H
 
-#include "bytes.h"
 #include "packed.h"
 #include "symbols_format.h"
 
 struct unspool_line;
 
-#define UNSPOOL_PART(part, field) UNSPOOL_PACKED_FIELD(unspool_packed_part, (part)->at, field)
+/* A place in one part of the table. */
+struct unspool_part {
+    unspool_word at, end; /* `at` never passes `end`, which is that of the table */
+    unspool_word start;
+};
+
+#define UNSPOOL_PART(part, field) UNSPOOL_PACKED_FIELD(unspool_packed_part, (part)->start, field)
 
 /* Code that runs once a frame of a report, or less, is built for size. */
 #define UNSPOOL_SMALL __attribute__((cold))
 
-/* Gives all from the start of a part, whose header is there to be read, to the end of the table.
- * `field` is UNSPOOL_NAMES or UNSPOOL_LINES. False if the firmware has no such part. */
+/* `field` is UNSPOOL_NAMES or UNSPOOL_LINES. False if the firmware has no such part; otherwise its
+ * header can be read, and the next thing to do is to seek. */
 #define UNSPOOL_NAMES offsetof(struct unspool_packed_header, names)
 #define UNSPOOL_LINES offsetof(struct unspool_packed_header, lines)
-bool unspool_open_part(size_t field, struct unspool_bytes *part);
+bool unspool_part_open(struct unspool_part *part, size_t field);
 
-/* Moves `bytes` to `offset` in the part; past the end, to the end. */
-void unspool_seek(struct unspool_bytes *bytes, const struct unspool_bytes *part,
-                  unspool_word offset);
+/* Moves to `offset` in the part, or else to the end, and reads a number. */
+unspool_word unspool_part_number_at(struct unspool_part *part, unspool_word offset);
+
+/* At the end, 0. */
+unspool_word unspool_part_number(struct unspool_part *part);
+
+UNSPOOL_INLINE unspool_word unspool_least(unspool_word a, unspool_word b)
+{
+    return a < b ? a : b;
+}
 
 /* Passes each character of a text to `put`. */
 UNSPOOL_INLINE void unspool_spell(uint32_t text, void (*put)(void *context, char character),
                                   void *context)
 {
-    struct unspool_bytes part;
-    struct unspool_bytes bytes;
-    if (text == 0 || !unspool_open_part(UNSPOOL_NAMES, &part))
+    struct unspool_part part;
+    if (text == 0 || !unspool_part_open(&part, UNSPOOL_NAMES))
         return;
-    unspool_seek(&bytes, &part, UNSPOOL_PART(&part, side));
-    unspool_word pairs = bytes.at;
-    unspool_word pair_count = (bytes.end - pairs) / 2;
-    unspool_seek(&bytes, &part, text);
-    unspool_word count = unspool_read_leb(&bytes, false);
+    unspool_word pair_count = unspool_part_number_at(&part, UNSPOOL_PART(&part, side));
+    unspool_word pairs = part.at;
+    unspool_word count = unspool_part_number_at(&part, text);
+    unspool_word at = part.at;
+    if (pair_count > (part.end - pairs) / 2 || count > part.end - at)
+        return;
 
     uint8_t waiting[UNSPOOL_PAIR_DEPTH];
     unsigned depth = 0;
-    for (unsigned length = 0; length < UNSPOOL_TEXT_MAX; length++) {
-        if (depth == 0 && (count-- == 0 || bytes.at >= bytes.end))
-            return;
-        uint8_t byte = depth > 0 ? waiting[--depth] : unspool_load8(bytes.at++);
-        for (unspool_word pair; (pair = (uint8_t)(byte - UNSPOOL_FIRST_PAIR)) < UNSPOOL_PAIRS;) {
-            if (pair >= pair_count || unspool_load8(pairs + 2 * pair) == byte ||
-                depth == UNSPOOL_PAIR_DEPTH)
-                break;
-            byte = unspool_load8(pairs + 2 * pair);
-            waiting[depth++] = unspool_load8(pairs + 2 * pair + 1);
+    unspool_word end = at + count;
+    for (unsigned left = UNSPOOL_TEXT_MAX; left > 0 && (depth > 0 || at != end); left--) {
+        unsigned code = depth > 0 ? waiting[--depth] : unspool_load8(at++);
+        while (code < pair_count && depth < UNSPOOL_PAIR_DEPTH) {
+            waiting[depth++] = unspool_load8(pairs + 2 * code + 1);
+            code = unspool_load8(pairs + 2 * code);
         }
-        put(context, (char)byte);
+        put(context, (char)(UNSPOOL_CODE_SUM - code));
     }
 }
 

@@ -10,16 +10,21 @@
  * offset of each block. */
 struct unspool_packed_part {
     uint32_t blocks;
-    uint32_t shift;   /* lengths count units of 1 << shift bytes */
-    uint32_t side;    /* the offset of the names' pairs, or of the lines' scopes */
-    uint32_t by_name; /* in the names: the offset of the hash table, or 0 */
+    uint32_t shift; /* lengths count units of 1 << shift bytes */
+    uint32_t side;  /* the offset of the names' pairs, or of the lines' scopes */
+    /* In the names: the hash table of symbols_hash.h, or zeros. */
+    uint32_t first_bucket, buckets;
+    uint32_t unused; /* aligns the words that follow */
 };
 
-/* A text is a count and that many bytes. Printable ASCII stands for itself. Any other byte has a
- * pair of bytes that it stands for, or one that starts with the byte itself. */
+/* A number is in groups of 7 bits, highest first, with the top bit set in all bytes but the last. A
+ * signed number n is 2n, or -2n - 1 if it is negative.
+ *
+ * A text is a number and that many codes. At `side` in the names lie a number and that many pairs
+ * of codes. The lowest codes stand for those pairs, and the others for (UNSPOOL_CODE_SUM - code).
+ */
 enum {
-    UNSPOOL_FIRST_PAIR = 127,
-    UNSPOOL_PAIRS = 161, /* from 127 to 255, then from 0 to 31 */
+    UNSPOOL_CODE_SUM = 255 + ' ',
     UNSPOOL_PAIR_DEPTH = 16,
     UNSPOOL_TEXT_MAX = 1000
 };
@@ -31,12 +36,12 @@ enum {
     UNSPOOL_CHANGES = 256 >> UNSPOOL_LENGTH_BITS,
 
     /* Lower changes add (change - UNSPOOL_LINE_BIAS) to the line. */
-    UNSPOOL_ROW_GAP = UNSPOOL_CHANGES - 5, /* code without a line */
-    UNSPOOL_ROW_RESUME =
-        UNSPOOL_CHANGES - 4, /* back to the scope and line before the last switch */
-    UNSPOOL_ROW_RETURN = UNSPOOL_CHANGES - 3, /* the same, and an operand adds to the line */
-    UNSPOOL_ROW_SCOPE = UNSPOOL_CHANGES - 2,  /* a switch: operands add to the scope and the line */
-    UNSPOOL_ROW_LINE = UNSPOOL_CHANGES - 1,   /* an operand adds to the line */
+    UNSPOOL_ROW_GAP = UNSPOOL_CHANGES - 4, /* code without a line */
+    /* These end with an operand that adds to the line. */
+    UNSPOOL_ROW_LINE = UNSPOOL_CHANGES - 3,
+    UNSPOOL_ROW_RETURN =
+        UNSPOOL_CHANGES - 2,                 /* back to the scope and line before the last switch */
+    UNSPOOL_ROW_SCOPE = UNSPOOL_CHANGES - 1, /* a switch: an operand adds to the scope */
     UNSPOOL_LINE_BIAS = 10,
 
     UNSPOOL_MAX_INLINED = 255

@@ -83,6 +83,10 @@ bool unspool_locate(uintptr_t address, unsigned level, struct unspool_location *
 /* Writes a location's function or file as snprintf() would, and returns its whole length. */
 size_t unspool_copy_text(uint32_t text, char *buffer, size_t size);
 
+/* The address of a function or variable, by the linker's name for it. A function's has its mode
+ * bit, ready to be called. False, leaving `*address` alone, if there is none. */
+bool unspool_find_symbol(const char *name, uintptr_t *address);
+
 /* ---- What the firmware supplies ---- */
 
 /* Or compile one file from port/newlib or port/picolibc. Neither may wait for a lock. */

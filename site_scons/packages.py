@@ -16,7 +16,7 @@ TOOL = (
 TESTS = (
     *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "llvm", "mypy"),
     *("python3-pyelftools", "python3-pytest", "python3-pytest-xdist"),
-    *("g++", "g++-mipsel-linux-gnu", "gdb-multiarch", "git"),
+    *("g++", "g++-mipsel-linux-gnu", "gdb-multiarch", "git", "valgrind"),
     *("libstdc++-arm-none-eabi-newlib", "libstdc++-arm-none-eabi-picolibc"),
 )
 

@@ -1,8 +1,8 @@
 """Names and lines at every address: `decode` against addr2line, and the device against `decode`.
 
-addr2line is itself misled by the records that --gc-sections leaves at 0, so where code begins there,
-it is asked about the same objects linked elsewhere. GNU's misses inlined calls in clang's DWARF 5 and
-is a byte off in Thumb assembly, so where it disagrees, LLVM's decides.
+addr2line is itself misled by the records that --gc-sections leaves at 0, so where code begins
+there, it is asked about the same objects linked elsewhere. GNU's misses inlined calls in clang's
+DWARF 5 and is a byte off in Thumb assembly, so where it disagrees, LLVM's decides.
 """
 
 import functools

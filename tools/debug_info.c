@@ -64,15 +64,24 @@ static void add_unit(struct debug_info *info, Dwarf_Die *die, unsigned version)
         g_array_append_val(info->units, unit);
 }
 
+static struct debug_section section_of(const struct elf_file *elf, const char *name)
+{
+    struct debug_section section = {0};
+    section.bytes = elf_file_debug_section(elf, name, &section.size);
+    return section.bytes ? section : (struct debug_section){0};
+}
+
 static void index_units(struct debug_info *info)
 {
     if (info->units)
         return;
     info->units = g_array_new(FALSE, FALSE, sizeof(struct debug_unit));
+    g_array_set_clear_func(info->units, debug_unit_clear);
     info->unit_ranges = g_array_new(FALSE, FALSE, sizeof(struct unit_range));
-    info->line_section = elf_file_debug_section(info->elf, ".debug_line", &info->line_section_size);
-    info->dwarf =
-        info->line_section ? dwarf_begin_elf(info->elf->libelf, DWARF_C_READ, NULL) : NULL;
+    info->lines = section_of(info->elf, ".debug_line");
+    info->line_strings = section_of(info->elf, ".debug_line_str");
+    info->general_strings = section_of(info->elf, ".debug_str");
+    info->dwarf = info->lines.bytes ? dwarf_begin_elf(info->elf->libelf, DWARF_C_READ, NULL) : NULL;
     if (!info->dwarf)
         return;
 
@@ -92,19 +101,12 @@ static void index_units(struct debug_info *info)
     }
 }
 
-static GArray *rows_of(struct debug_info *info, guint index)
-{
-    struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, index);
-    if (!unit->rows)
-        debug_read_unit(info, unit);
-    return unit->rows;
-}
-
 struct debug_info *debug_info_open(const struct elf_file *elf)
 {
     struct debug_info *info = g_new0(struct debug_info, 1);
     info->elf = elf;
     info->functions = debug_read_functions(elf);
+    info->calls = g_ptr_array_new_with_free_func(g_free);
     info->names = g_hash_table_new(NULL, NULL);
     info->strings = g_string_chunk_new(1 << 16);
     return info;
@@ -112,11 +114,7 @@ struct debug_info *debug_info_open(const struct elf_file *elf)
 
 void debug_info_close(struct debug_info *info)
 {
-    for (guint i = 0; info->units && i < info->units->len; i++) {
-        struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, i);
-        g_clear_pointer(&unit->rows, g_array_unref);
-        g_clear_pointer(&unit->inlined, g_ptr_array_unref);
-    }
+    g_ptr_array_unref(info->calls);
     g_clear_pointer(&info->units, g_array_unref);
     g_clear_pointer(&info->unit_ranges, g_array_unref);
     g_array_unref(info->functions);
@@ -138,11 +136,16 @@ const struct debug_function *debug_info_function_at(struct debug_info *info, uin
     return count > 0 && address < all[count - 1].end ? &all[count - 1] : NULL;
 }
 
-static const struct debug_row *row_in(GArray *rows, uint64_t address)
+static const struct debug_row *row_in(struct debug_info *info, guint index, uint64_t address)
 {
-    guint count = debug_count_through(rows, address);
-    const struct debug_row *row = count ? &g_array_index(rows, struct debug_row, count - 1) : NULL;
-    return row && address - row->start < row->size ? row : NULL;
+    struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, index);
+    GArray *sequences = debug_sequences(info, unit);
+    guint count = debug_count_through(sequences, address);
+    if (count == 0 || address >= g_array_index(sequences, struct debug_sequence, count - 1).end)
+        return NULL;
+    GArray *rows =
+        debug_rows(info, unit, &g_array_index(sequences, struct debug_sequence, count - 1));
+    return &g_array_index(rows, struct debug_row, debug_count_through(rows, address) - 1);
 }
 
 /* Each unit that uses an inline function of C++ may describe the one copy that the linker kept.
@@ -160,55 +163,44 @@ const struct debug_row *debug_info_row_at(struct debug_info *info, uint64_t addr
         }
         if (first == G_MAXUINT)
             return NULL;
-        const struct debug_row *row = row_in(rows_of(info, first), address);
+        const struct debug_row *row = row_in(info, first, address);
         if (row)
             return row;
         tried = first + 1;
     }
 }
 
-/* Rows of one unit that follow each other without a gap, within one function. */
-struct run {
+struct claim {
     uint64_t start;
-    const struct debug_row *rows;
-    guint count;
+    struct debug_unit *unit;
+    struct debug_sequence *sequence;
 };
-
-static void add_runs(struct debug_info *info, const GArray *rows, GArray *runs)
-{
-    uint64_t reached = 0;
-    uint64_t function_end = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        const struct debug_row *row = &g_array_index(rows, struct debug_row, i);
-        if (row->start != reached || row->start >= function_end) {
-            const struct debug_function *function = debug_info_function_at(info, row->start);
-            struct run run = {row->start, row, 0};
-            g_array_append_val(runs, run);
-            function_end = function ? function->end : 0;
-        }
-        g_array_index(runs, struct run, runs->len - 1).count++;
-        reached = row->start + row->size;
-    }
-}
 
 GPtrArray *debug_info_rows(struct debug_info *info)
 {
     index_units(info);
-    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(struct run));
-    for (guint i = 0; i < info->units->len; i++)
-        add_runs(info, rows_of(info, i), runs);
-    g_array_sort(runs, debug_by_start); /* which is stable */
-
-    GPtrArray *rows = g_ptr_array_new();
-    uint64_t reached = 0;
-    for (guint i = 0; i < runs->len; i++) {
-        const struct run *run = &g_array_index(runs, struct run, i);
-        for (const struct debug_row *row = run->rows; row < run->rows + run->count; row++) {
-            if (row->start >= reached) {
-                g_ptr_array_add(rows, (gpointer)row);
-                reached = row->start + row->size;
-            }
+    g_autoptr(GArray) claims = g_array_new(FALSE, FALSE, sizeof(struct claim));
+    for (guint i = 0; i < info->units->len; i++) {
+        struct claim claim = {.unit = &g_array_index(info->units, struct debug_unit, i)};
+        GArray *sequences = debug_sequences(info, claim.unit);
+        for (guint each = 0; each < sequences->len; each++) {
+            claim.sequence = &g_array_index(sequences, struct debug_sequence, each);
+            claim.start = claim.sequence->start;
+            g_array_append_val(claims, claim);
         }
     }
-    return rows;
+    g_array_sort(claims, debug_by_start); /* which is stable, so the first unit wins here too */
+
+    GPtrArray *all = g_ptr_array_new();
+    uint64_t reached = 0;
+    for (guint i = 0; i < claims->len; i++) {
+        const struct claim *claim = &g_array_index(claims, struct claim, i);
+        if (claim->start < reached)
+            continue;
+        GArray *rows = debug_rows(info, claim->unit, claim->sequence);
+        for (guint each = 0; each < rows->len; each++)
+            g_ptr_array_add(all, &g_array_index(rows, struct debug_row, each));
+        reached = claim->sequence->end;
+    }
+    return all;
 }

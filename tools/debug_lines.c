@@ -1,7 +1,8 @@
 /* The line program of DWARF 2 to 5. libdw runs it too, but sorts all of a unit's rows together.
  * After that, the rows of functions that --gc-sections dropped, which all start at 0, cannot be
- * told from those of the live code beneath them. */
+ * told from those of the live code beneath them. It also sorts them before it will name a file. */
 #include <dwarf.h>
+#include <string.h>
 
 #include "debug_parts.h"
 
@@ -12,9 +13,10 @@ struct input {
 };
 
 struct header {
+    unsigned version, offset_size;
     unsigned instruction_size, line_range, opcode_base;
     int line_base;
-    struct input operand_counts;
+    struct input operand_counts, tables;
 };
 
 struct machine {
@@ -64,9 +66,9 @@ static struct input take(struct input *input, uint64_t size)
 static bool read_header(struct input *input, struct header *header)
 {
     uint64_t length = read_fixed(input, 4);
-    size_t offset_size = length == DWARF3_LENGTH_64_BIT ? 8 : 4;
+    unsigned offset_size = header->offset_size = length == DWARF3_LENGTH_64_BIT ? 8 : 4;
     *input = take(input, offset_size == 8 ? read_fixed(input, 8) : length);
-    uint64_t version = read_fixed(input, 2);
+    unsigned version = header->version = (unsigned)read_fixed(input, 2);
     take(input, version >= 5 ? 2 : 0); /* the sizes of an address and a segment */
 
     struct input fields = take(input, read_fixed(input, offset_size));
@@ -76,8 +78,91 @@ static bool read_header(struct input *input, struct header *header)
     header->line_base = (int)(base ^ 0x80) - 0x80;
     header->line_range = read_byte(&fields);
     header->opcode_base = read_byte(&fields);
-    header->operand_counts = fields;
+    header->operand_counts = take(&fields, header->opcode_base - 1);
+    header->tables = fields;
     return version >= 2 && version <= 5 && header->line_range > 0 && header->opcode_base > 0;
+}
+
+static const char *string_at(const struct debug_section *section, uint64_t offset)
+{
+    bool is_whole =
+        offset < section->size && memchr(section->bytes + offset, 0, section->size - offset);
+    return is_whole ? (const char *)section->bytes + offset : NULL;
+}
+
+static const char *read_string(struct input *input)
+{
+    const char *text =
+        string_at(&(struct debug_section){input->at, (size_t)(input->end - input->at)}, 0);
+    take(input, text ? strlen(text) + 1 : UINT64_MAX);
+    return text;
+}
+
+/* Before DWARF 5, each list counts from 1 and ends with an empty name. */
+static void read_old_list(struct input *input, bool has_numbers, GArray *list)
+{
+    g_array_set_size(list, 1);
+    for (struct debug_file file = {0}; (file.name = read_string(input)) && *file.name;) {
+        if (has_numbers) {
+            file.folder = read_leb(input, false);
+            read_leb(input, false); /* the time */
+            read_leb(input, false); /* the size */
+        }
+        g_array_append_val(list, file);
+    }
+}
+
+/* A string or a number. Each takes at least a byte, if any is left. */
+static const char *read_field(const struct debug_info *info, const struct header *header,
+                              uint64_t form, struct input *input, uint64_t *number)
+{
+    switch (form) {
+    case DW_FORM_string:
+        return read_string(input);
+    case DW_FORM_line_strp:
+        return string_at(&info->line_strings, read_fixed(input, header->offset_size));
+    case DW_FORM_strp:
+        return string_at(&info->general_strings, read_fixed(input, header->offset_size));
+    case DW_FORM_udata:
+        *number = read_leb(input, false);
+        break;
+    case DW_FORM_data1:
+    case DW_FORM_data2:
+        *number = read_fixed(input, form == DW_FORM_data1 ? 1 : 2);
+        break;
+    case DW_FORM_data4:
+    case DW_FORM_data8:
+        *number = read_fixed(input, form == DW_FORM_data4 ? 4 : 8);
+        break;
+    case DW_FORM_block:
+        take(input, read_leb(input, false));
+        break;
+    default:
+        take(input, form == DW_FORM_data16 ? 16 : UINT64_MAX);
+    }
+    return NULL;
+}
+
+static void read_list(const struct debug_info *info, struct header *header, GArray *list)
+{
+    struct input *input = &header->tables;
+    unsigned fields = read_byte(input);
+    struct input format = *input;
+    for (unsigned i = 0; i < 2 * fields; i++)
+        read_leb(input, false);
+    for (uint64_t count = read_leb(input, false); count > 0 && fields > 0 && input->at < input->end;
+         count--) {
+        struct debug_file file = {0};
+        struct input each = format;
+        for (unsigned i = 0; i < fields; i++) {
+            uint64_t number = 0;
+            uint64_t content = read_leb(&each, false);
+            const char *text = read_field(info, header, read_leb(&each, false), input, &number);
+            file.name = content == DW_LNCT_path ? text : file.name;
+            file.folder = content == DW_LNCT_directory_index ? number : file.folder;
+        }
+        g_array_append_val(list, file);
+    }
 }
 
 static void start_sequence(struct machine *machine)
@@ -151,18 +236,25 @@ static void run_standard(struct machine *machine, const struct header *header, u
     }
 }
 
-void debug_read_lines(const struct debug_info *info, uint64_t offset, GArray *sequences,
-                      GArray *lines)
+void debug_read_lines(const struct debug_info *info, uint64_t offset, struct debug_unit *unit,
+                      GArray *sequences)
 {
-    if (offset >= info->line_section_size)
+    if (offset >= info->lines.size)
         return;
-    struct input program = {info->line_section + offset,
-                            info->line_section + info->line_section_size, info->elf->is_big_endian};
+    struct input program = {info->lines.bytes + offset, info->lines.bytes + info->lines.size,
+                            info->elf->is_big_endian};
     struct header header;
     if (!read_header(&program, &header))
         return;
+    if (header.version < 5) {
+        read_old_list(&header.tables, false, unit->folders);
+        read_old_list(&header.tables, true, unit->files);
+    } else {
+        read_list(info, &header, unit->folders);
+        read_list(info, &header, unit->files);
+    }
 
-    struct machine machine = {.info = info, .sequences = sequences, .lines = lines};
+    struct machine machine = {.info = info, .sequences = sequences, .lines = unit->lines};
     start_sequence(&machine);
     while (program.at < program.end) {
         unsigned opcode = read_byte(&program);

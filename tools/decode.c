@@ -40,7 +40,7 @@ static void flush(struct decoder *decoder)
 
 static bool is_source_of(const struct place *place, const struct report_line *line)
 {
-    if (!memmem(line->text, line->length, PRINTER_SOURCE_MARK, strlen(PRINTER_SOURCE_MARK)))
+    if (!memchr(line->text, PRINTER_SOURCE_MARK[1], line->length))
         return false;
     for (const struct place_level *level = place->levels; level < place->levels + place->count;
          level++) {

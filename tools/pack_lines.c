@@ -8,8 +8,8 @@
 G_STATIC_ASSERT((int)DEBUG_MAX_INLINED <= (int)UNSPOOL_MAX_INLINED);
 
 enum {
-    /* With the length of a row, this bounds the time of a lookup. */
-    ROWS_A_BLOCK = 32
+    /* The device reads a block from its start, so this bounds the time of a lookup. */
+    BLOCK_BYTES = 40
 };
 
 struct scope {
@@ -26,7 +26,9 @@ struct encoder {
     const struct texts *texts;
     GByteArray *scopes;
     GHashTable *scope_offsets;
+    GHashTable *callers; /* from a call to the scope that it stands in */
     struct state state, other;
+    guint block_end;
 };
 
 static bool same_scope(const struct debug_row *a, const struct debug_row *b)
@@ -67,7 +69,11 @@ static uint32_t scope_of(struct encoder *encoder, const char *file,
 {
     struct scope scope = {.file = texts_offset(encoder->texts, text_base_name(file))};
     if (call) {
-        scope.caller = scope_of(encoder, call->call_file, call->caller);
+        scope.caller = GPOINTER_TO_UINT(g_hash_table_lookup(encoder->callers, call));
+        if (scope.caller == 0) {
+            scope.caller = scope_of(encoder, call->call_file, call->caller);
+            g_hash_table_insert(encoder->callers, (gpointer)call, GUINT_TO_POINTER(scope.caller));
+        }
         scope.function = texts_offset(encoder->texts, debug_info_name(encoder->info, call->symbol));
         scope.call_line = call->call_line;
     }
@@ -78,11 +84,11 @@ static uint32_t scope_of(struct encoder *encoder, const char *file,
     offset = encoder->scopes->len;
     g_hash_table_insert(encoder->scope_offsets, g_memdup2(&scope, sizeof scope),
                         GUINT_TO_POINTER(offset));
-    append_uleb(encoder->scopes, scope.file);
-    append_uleb(encoder->scopes, call ? offset - scope.caller : 0);
+    append_number(encoder->scopes, scope.file);
+    append_number(encoder->scopes, call ? offset - scope.caller : 0);
     if (call) {
-        append_uleb(encoder->scopes, scope.function);
-        append_uleb(encoder->scopes, scope.call_line);
+        append_number(encoder->scopes, scope.function);
+        append_number(encoder->scopes, scope.call_line);
     }
     return offset;
 }
@@ -95,31 +101,33 @@ static unsigned change_to(const struct encoder *encoder, struct state next)
         uint32_t small = next.line - encoder->state.line + UNSPOOL_LINE_BIAS;
         return small < UNSPOOL_ROW_GAP ? small : UNSPOOL_ROW_LINE;
     }
-    if (next.scope != encoder->other.scope)
-        return UNSPOOL_ROW_SCOPE;
-    return next.line == encoder->other.line ? UNSPOOL_ROW_RESUME : UNSPOOL_ROW_RETURN;
+    return next.scope == encoder->other.scope ? UNSPOOL_ROW_RETURN : UNSPOOL_ROW_SCOPE;
 }
 
 static void write_row(struct encoder *encoder, uint64_t start, uint64_t end, struct state next)
 {
-    GByteArray *bytes = encoder->part->writer.bytes;
-    if (part_add_stretch(encoder->part, start, end))
+    GByteArray *bytes = encoder->part->body;
+    if (bytes->len >= encoder->block_end) {
+        part_add_block(encoder->part, start);
+        encoder->block_end = bytes->len + BLOCK_BYTES;
         encoder->state = encoder->other = (struct state){0, 0};
+    }
+    encoder->part->address = end;
 
     unsigned change = change_to(encoder, next);
     uint64_t length = ((end - start) >> encoder->part->shift) - 1;
     uint8_t byte = (uint8_t)(change << UNSPOOL_LENGTH_BITS | MIN(length, UNSPOOL_LONG_LENGTH));
     g_byte_array_append(bytes, &byte, 1);
     if (length >= UNSPOOL_LONG_LENGTH)
-        append_uleb(bytes, length - UNSPOOL_LONG_LENGTH);
+        append_number(bytes, length - UNSPOOL_LONG_LENGTH);
     if (change == UNSPOOL_ROW_GAP)
         return;
 
     struct state from = change == UNSPOOL_ROW_RETURN ? encoder->other : encoder->state;
     if (change == UNSPOOL_ROW_SCOPE)
-        append_sleb(bytes, (int32_t)(next.scope - from.scope));
-    if (change > UNSPOOL_ROW_RESUME)
-        append_sleb(bytes, (int32_t)(next.line - from.line));
+        append_difference(bytes, from.scope, next.scope);
+    if (change > UNSPOOL_ROW_GAP)
+        append_difference(bytes, from.line, next.line);
     if (next.scope != encoder->state.scope)
         encoder->other = encoder->state;
     encoder->state = next;
@@ -129,18 +137,16 @@ void write_lines(struct part *part, const struct elf_file *elf, struct debug_inf
                  const GPtrArray *rows, const struct texts *texts)
 {
     const struct debug_row *const *all = (const struct debug_row *const *)rows->pdata;
-    guint stretches = rows->len;
     uint64_t alignment = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        stretches += i > 0 && all[i - 1]->start + all[i - 1]->size < all[i]->start;
+    for (guint i = 0; i < rows->len; i++)
         alignment |= all[i]->start | all[i]->size;
-    }
-    part_open(part, elf, stretches, ROWS_A_BLOCK, alignment);
+    part_open(part, elf, alignment);
 
     g_autoptr(GByteArray) scopes = g_byte_array_new();
     g_autoptr(GHashTable) offsets = g_hash_table_new_full(hash_scope, equal_scopes, g_free, NULL);
-    struct encoder encoder = {part, info, texts, scopes, offsets, {0, 0}, {0, 0}};
-    append_uleb(scopes, 0); /* so that no scope is at 0 */
+    g_autoptr(GHashTable) callers = g_hash_table_new(NULL, NULL);
+    struct encoder encoder = {part, info, texts, scopes, offsets, callers, {0, 0}, {0, 0}, 0};
+    append_number(scopes, 0); /* so that no scope is at 0 */
     uint32_t scope = 0;
     for (guint i = 0; i < rows->len; i++) {
         const struct debug_row *row = all[i];
@@ -150,6 +156,6 @@ void write_lines(struct part *part, const struct elf_file *elf, struct debug_inf
             scope = scope_of(&encoder, row->file, row->inlined);
         write_row(&encoder, row->start, row->start + row->size, (struct state){scope, row->line});
     }
-    TABLE_SET_FIELD(&part->writer, 0, unspool_packed_part, side, part->writer.bytes->len);
-    g_byte_array_append(part->writer.bytes, scopes->data, scopes->len);
+    part->side = part->body->len;
+    g_byte_array_append(part->body, scopes->data, scopes->len);
 }

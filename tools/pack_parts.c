@@ -1,68 +1,68 @@
 #include "pack_parts.h"
 
-void part_open(struct part *part, const struct elf_file *elf, guint stretches, guint per_block,
-               uint64_t alignment)
+struct block {
+    uint64_t start;
+    uint32_t offset;
+};
+
+void part_open(struct part *part, const struct elf_file *elf, uint64_t alignment)
 {
     *part = (struct part){
-        .writer = {g_byte_array_new(), elf->is_big_endian},
+        .body = g_byte_array_new(),
+        .blocks = g_array_new(FALSE, FALSE, sizeof(struct block)),
         .word_size = elf->word_size,
         .shift = (unsigned)__builtin_ctzll(alignment | 1U << 31),
-        .blocks = (stretches + per_block - 1) / per_block,
-        .per_block = per_block,
     };
-    table_append_zeros(&part->writer, sizeof(struct unspool_packed_part) + part->word_size +
-                                          (size_t)part->blocks * (part->word_size + 4));
-    TABLE_SET_FIELD(&part->writer, 0, unspool_packed_part, blocks, part->blocks);
-    TABLE_SET_FIELD(&part->writer, 0, unspool_packed_part, shift, part->shift);
 }
 
-static uint32_t place_of_start(const struct part *part, guint block)
+void part_add_block(struct part *part, uint64_t start)
 {
-    return (uint32_t)sizeof(struct unspool_packed_part) + block * part->word_size;
+    struct block block = {start, part->body->len};
+    g_array_append_val(part->blocks, block);
 }
 
-bool part_add_stretch(struct part *part, uint64_t start, uint64_t end)
+uint32_t part_body_offset(const struct part *part)
 {
-    guint block = part->stretches / part->per_block;
-    part->address = end;
-    if (part->stretches++ % part->per_block != 0)
-        return false;
-    table_set(&part->writer, place_of_start(part, block), start, part->word_size);
-    table_set(&part->writer, place_of_start(part, part->blocks + 1) + 4 * block,
-              part->writer.bytes->len, 4);
-    return true;
+    return (uint32_t)sizeof(struct unspool_packed_part) + part->word_size +
+           part->blocks->len * (part->word_size + 4);
 }
 
 uint32_t part_close(struct part *part, struct table_writer *table)
 {
-    GByteArray *bytes = part->writer.bytes;
-    table_set(&part->writer, place_of_start(part, part->blocks), part->address, part->word_size);
-    /* The device expects room for two words a block. */
-    uint32_t least = place_of_start(part, 2 * (part->blocks + 1));
-    table_append_zeros(&part->writer, least - MIN(least, bytes->len));
-
+    const struct block *blocks = (const struct block *)part->blocks->data;
+    guint count = part->blocks->len;
+    uint32_t body = part_body_offset(part);
     uint32_t offset = table_align(table, part->word_size);
-    g_byte_array_append(table->bytes, bytes->data, bytes->len);
-    g_byte_array_unref(bytes);
+    uint32_t index = table_append_zeros(table, sizeof(struct unspool_packed_part)) +
+                     (uint32_t)sizeof(struct unspool_packed_part);
+    TABLE_SET_FIELD(table, offset, unspool_packed_part, blocks, count);
+    TABLE_SET_FIELD(table, offset, unspool_packed_part, shift, part->shift);
+    TABLE_SET_FIELD(table, offset, unspool_packed_part, side, body + part->side);
+    for (guint i = 0; i <= count; i++)
+        table_append(table, i < count ? blocks[i].start : part->address, part->word_size);
+    for (guint i = 0; i < count; i++)
+        table_append(table, body + blocks[i].offset, 4);
+    g_byte_array_append(table->bytes, part->body->data, part->body->len);
+
+    /* The device expects room for two words a block. */
+    uint32_t least = index + 2 * (count + 1) * part->word_size;
+    table_append_zeros(table, least - MIN(least, table->bytes->len));
+    g_byte_array_unref(part->body);
+    g_array_unref(part->blocks);
     return offset;
 }
 
-static void append_group(GByteArray *bytes, uint64_t value, bool is_last)
+void append_number(GByteArray *bytes, uint64_t value)
 {
-    uint8_t byte = (uint8_t)((value & 0x7f) | (is_last ? 0 : 0x80));
-    g_byte_array_append(bytes, &byte, 1);
+    uint8_t groups[10];
+    uint8_t *first = groups + sizeof groups;
+    for (uint8_t more = 0; value > 0 || !more; value >>= 7, more = 0x80)
+        *--first = (uint8_t)((value & 0x7f) | more);
+    g_byte_array_append(bytes, first, (guint)(groups + sizeof groups - first));
 }
 
-void append_uleb(GByteArray *bytes, uint64_t value)
+void append_difference(GByteArray *bytes, uint32_t from, uint32_t to)
 {
-    for (; value >= 0x80; value >>= 7)
-        append_group(bytes, value, false);
-    append_group(bytes, value, true);
-}
-
-void append_sleb(GByteArray *bytes, int64_t value)
-{
-    for (; value < -0x40 || value >= 0x40; value >>= 7)
-        append_group(bytes, (uint64_t)value, false);
-    append_group(bytes, (uint64_t)value, true);
+    uint32_t difference = to - from;
+    append_number(bytes, difference << 1 ^ -(difference >> 31));
 }

@@ -24,9 +24,9 @@ void pack_symbols(const struct elf_file *elf, bool with_lines, struct table_writ
     /* The names of files and of inlined functions lie among the names, but are the lines' cost. */
     struct part part;
     write_names(&part, elf, info, texts);
-    guint name_bytes = part.writer.bytes->len;
+    guint name_bytes = part_body_offset(&part) + part.body->len;
     add_cost(costs, "names", name_bytes, debug_info_functions(info)->len, "function");
-    texts_write_the_rest(texts, part.writer.bytes);
+    texts_write_the_rest(texts, part.body, part_body_offset(&part));
     uint32_t names = part_close(&part, table);
     TABLE_SET_FIELD(table, 0, unspool_packed_header, names, names);
 
@@ -35,6 +35,11 @@ void pack_symbols(const struct elf_file *elf, bool with_lines, struct table_writ
         uint32_t lines = part_close(&part, table);
         TABLE_SET_FIELD(table, 0, unspool_packed_header, lines, lines);
         add_cost(costs, "lines", table->bytes->len - names - name_bytes, rows->len, "row");
+    }
+    if (elf_file_symbol(elf, "unspool_find_symbol")) {
+        guint before = table->bytes->len;
+        guint count = write_hash_table(elf, table, names);
+        add_cost(costs, "by name", table->bytes->len - before, count, "symbol");
     }
     texts_free(texts);
     debug_info_close(info);

@@ -14,7 +14,7 @@ struct place {
     uint64_t pc;
     bool interrupted;
     uint64_t offset; /* of pc in its function */
-    char *rendered;  /* for a printer to fill in, with memory from GLib */
+    void *rendered;  /* for a printer to fill in, with memory from GLib */
     unsigned count;
     struct place_level
         levels[]; /* the function that holds the code, then each call inlined there */

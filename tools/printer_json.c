@@ -19,7 +19,8 @@ static const char *const problem_names[] = {
 struct json_printer {
     struct printer printer;
     const struct report_check *check;
-    cJSON *report, *registers, *frames, *problems;
+    cJSON *report, *registers, *problems;
+    GString *frames; /* as text, since each place is rendered once */
     unsigned lines;
 };
 
@@ -30,9 +31,18 @@ static void emit(struct printer *printer, cJSON *object)
     cJSON_Delete(object);
 }
 
+/* `text` must outlive the item. */
 static cJSON *string_or_null(const char *text)
 {
-    return text ? cJSON_CreateString(text) : cJSON_CreateNull();
+    return text ? cJSON_CreateStringReference(text) : cJSON_CreateNull();
+}
+
+/* cJSON would print it as a double, and scan it back to check. */
+static cJSON *number_or_null(bool is_known, unsigned value)
+{
+    char digits[16] = "";
+    text_put_decimal(digits, value);
+    return is_known ? cJSON_CreateRaw(digits) : cJSON_CreateNull();
 }
 
 /* The part of a line between two places, without the spaces around it. */
@@ -40,6 +50,7 @@ static char *excerpt(const struct report_line *line, size_t from, size_t to)
 {
     GString *text = g_string_new(NULL);
     text_append_printable(text, line->text + from, to - MIN(from, to));
+    g_string_replace(text, "\u00a0", " ", 0); /* as web pages keep spaces apart */
     return g_strstrip(g_string_free(text, FALSE));
 }
 
@@ -55,8 +66,7 @@ static void add_level(cJSON *object, const struct place_level *level)
 {
     cJSON_AddItemToObjectCS(object, "function", string_or_null(level->function));
     cJSON_AddItemToObjectCS(object, "file", string_or_null(level->file));
-    cJSON_AddItemToObjectCS(object, "line",
-                            level->file ? cJSON_CreateNumber(level->line) : cJSON_CreateNull());
+    cJSON_AddItemToObjectCS(object, "line", number_or_null(level->file, level->line));
     cJSON_AddItemToObjectCS(object, "source", string_or_null(level->source));
 }
 
@@ -69,9 +79,8 @@ static char *render(const struct report_frame *frame, const struct place *place)
     add_address(object, "pc", frame->pc);
     cJSON_AddBoolToObject(object, "interrupted", frame->interrupted);
     add_level(object, outermost);
-    cJSON_AddItemToObjectCS(object, "offset",
-                            outermost->function ? cJSON_CreateNumber((double)place->offset)
-                                                : cJSON_CreateNull());
+    cJSON_AddItemToObjectCS(
+        object, "offset", number_or_null(outermost->function, place ? (unsigned)place->offset : 0));
     cJSON *inlined = cJSON_AddArrayToObject(object, "inlined");
     for (unsigned i = 1; place && i < place->count; i++) {
         cJSON *call = cJSON_CreateObject();
@@ -89,10 +98,12 @@ static void add_frame(struct json_printer *self, const struct report_frame *fram
     g_autofree char *refused = place ? NULL : render(frame, NULL);
     if (place && !place->rendered)
         place->rendered = render(frame, place);
-    char start[32];
-    g_snprintf(start, sizeof start, "{\"number\":%u,", frame->number);
-    g_autofree char *whole = g_strconcat(start, (place ? place->rendered : refused) + 1, NULL);
-    cJSON_AddItemToArray(self->frames, cJSON_CreateRaw(whole));
+    char start[32] = ",{\"number\":";
+    char *end = text_put_decimal(start + strlen(start), frame->number);
+    *end++ = ',';
+    size_t skipped = self->frames->len == 0;
+    g_string_append_len(self->frames, start + skipped, end - start - (gssize)skipped);
+    g_string_append(self->frames, (place ? (char *)place->rendered : refused) + 1);
 }
 
 static void add_registers(struct json_printer *self, const struct report_line *line)
@@ -129,10 +140,19 @@ static void open_report(struct json_printer *self)
     cJSON_AddNullToObject(self->report, "headline");
     self->registers = cJSON_AddObjectToObject(self->report, "registers");
     cJSON_AddNullToObject(self->report, "image");
-    self->frames = cJSON_AddArrayToObject(self->report, "frames");
+    self->frames = g_string_sized_new(4096);
     cJSON_AddNullToObject(self->report, "stop");
     cJSON_AddNullToObject(self->report, "reason");
     self->problems = cJSON_AddArrayToObject(self->report, "problems");
+}
+
+static void close_report(struct json_printer *self)
+{
+    GString *out = self->printer.out;
+    emit(&self->printer, g_steal_pointer(&self->report));
+    g_string_append(g_string_truncate(out, out->len - strlen("}\n")), ",\"frames\":[");
+    g_string_append(g_string_append_len(out, self->frames->str, (gssize)self->frames->len), "]}\n");
+    g_string_free(self->frames, TRUE);
 }
 
 static void add_line(struct json_printer *self, const struct report_line *line, struct place *place)
@@ -147,7 +167,7 @@ static void add_line(struct json_printer *self, const struct report_line *line, 
     } else if (line->kind == REPORT_FRAME) {
         add_frame(self, &line->frame, place);
     } else if (line->kind == REPORT_COUNT) {
-        set(self, "stop", cJSON_CreateNumber(line->stop));
+        set(self, "stop", number_or_null(true, line->stop));
         set(self, "reason", cJSON_CreateString(report_check_stop_text(self->check, line->stop)));
     }
 }
@@ -190,7 +210,7 @@ static void print_line(struct printer *printer, const struct report_line *line, 
     for (unsigned i = 0; i < verdict->problem_count; i++)
         add_problem(self, &verdict->problems[i], line);
     if (verdict->ends_report || ++self->lines == MAX_LINES)
-        emit(printer, g_steal_pointer(&self->report));
+        close_report(self);
 }
 
 struct printer *json_printer_new(GString *out, const struct report_check *check)

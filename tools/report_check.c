@@ -6,7 +6,8 @@
 #include "../core/hash.h"
 
 enum {
-    MARK_BLOCK = 32
+    MARK_BLOCK = 32,
+    KNOWN_MARKS = 1 << 13
 };
 
 #define IMAGE_FORMAT "%s 0x%08" PRIx64 " id %08" PRIx32
@@ -38,6 +39,11 @@ struct report_check {
     struct report_image images[G_N_ELEMENTS(formats)]; /* all that the ELF could print */
     unsigned image_count;
     struct report report;
+    struct known_mark {
+        const struct report_image *image;
+        uint64_t block;
+        uint32_t mark;
+    } marks[KNOWN_MARKS];
 };
 
 struct report_check *report_check_new(const struct elf_file *elf, const struct engine *engine)
@@ -144,10 +150,15 @@ static bool has_block(const struct report_check *check, uint64_t address)
            !(table && block < table->address + table->size && table->address < block + MARK_BLOCK);
 }
 
-static uint32_t mark_of(const struct report_check *check, const struct report_image *image,
+static uint32_t mark_of(struct report_check *check, const struct report_image *image,
                         uint64_t address)
 {
-    return unspool_hash_short(check->engine->hash_code(image->id, address));
+    uint64_t block = address / MARK_BLOCK;
+    struct known_mark *known = &check->marks[block % KNOWN_MARKS];
+    if (known->image != image || known->block != block)
+        *known = (struct known_mark){
+            image, block, unspool_hash_short(check->engine->hash_code(image->id, address))};
+    return known->mark;
 }
 
 /* Whether the frame's mark is one that `image` gives. If that proves anything, notes it. */

@@ -10,14 +10,15 @@ enum {
     PLAIN_TAG = sizeof "[cccc]" - 1,
     FRAME_TAG = sizeof "[rmmmmcccc]" - 1,
     CHECKSUM = sizeof "cccc]" - 1,
-    /* Bounds both the time for a line, and the chance that a wrong checksum passes. */
-    MAX_TRIES = 64
+    /* These bound the time for a line, and the chance that a wrong checksum passes. */
+    MAX_TAGS = 64,
+    MAX_TRIES = 24
 };
 
 /* Only the bytes that checksums cover, so that it does not matter what became of the others. */
 struct squeezed {
     size_t length;
-    unsigned tries;
+    unsigned tags_tried;
     char bytes[LOG_LINE_LIMIT + 1];
     uint16_t places[LOG_LINE_LIMIT + 1]; /* in the log's line */
 };
@@ -27,31 +28,25 @@ struct sealed {
     size_t begin, tag, end;
 };
 
-static bool is_covered(char character)
+uint32_t report_hash(uint32_t hash, const char *covered, size_t length)
 {
-    return character > ' ' && character < 0x7f && character != '\\';
-}
-
-uint32_t report_hash(uint32_t hash, const char *text, size_t length)
-{
-    for (size_t i = 0; i < length; i++) {
-        if (is_covered(text[i]))
-            hash = unspool_hash(hash, (uint8_t)text[i]);
-    }
+    for (size_t i = 0; i < length; i++)
+        hash = unspool_hash(hash, (uint8_t)covered[i]);
     return hash;
 }
 
 static void squeeze(const char *text, size_t length, struct squeezed *line)
 {
     size_t count = 0;
-    for (size_t i = 0; i < MIN(length, LOG_LINE_LIMIT); i++) {
-        line->bytes[count] = text[i];
+    for (size_t i = 0, end = MIN(length, LOG_LINE_LIMIT); i < end; i++) {
+        char character = text[i];
+        line->bytes[count] = character;
         line->places[count] = (uint16_t)i;
-        count += is_covered(text[i]);
+        count += report_covers(character);
     }
     line->bytes[count] = '\0';
     line->length = count;
-    line->tries = 0;
+    line->tags_tried = 0;
 }
 
 /* ---- Each of these moves `*at` past what it reads ---- */
@@ -132,26 +127,38 @@ static size_t tag_before(const struct squeezed *line, size_t end)
     return is_frame ? FRAME_TAG : 0;
 }
 
-/* A report may start in the middle of other text, but its other lines start with spaces. */
-static bool may_start_line(const struct squeezed *line, size_t index)
+typedef bool start_test(const struct squeezed *line, size_t index);
+
+static bool is_frame_start(const struct squeezed *line, size_t index)
 {
-    const char *at = line->bytes + index;
-    return g_ascii_islower(*at) &&
-           (index == 0 || line->places[index] > line->places[index - 1] + 1 ||
-            !g_ascii_isalnum(at[-1]) || read_word(&at, "unspool:") || read_word(&at, "imagev") ||
-            read_word(&at, "frames"));
+    return line->bytes[index] == '#' && starts_frame(line->bytes + index);
 }
 
-static bool find_begin(struct squeezed *line, struct sealed *found)
+static bool is_keyword(const struct squeezed *line, size_t index)
+{
+    const char *at = line->bytes + index;
+    return read_word(&at, "unspool:") || read_word(&at, "imagev") || read_word(&at, "frames") ||
+           read_word(&at, "inlined");
+}
+
+static bool is_word_start(const struct squeezed *line, size_t index)
+{
+    return g_ascii_islower(line->bytes[index]) &&
+           (index == 0 || line->places[index] > line->places[index - 1] + 1 ||
+            !g_ascii_isalnum(line->bytes[index - 1]));
+}
+
+/* Only the checksum can tell where the log's own prefix ends. */
+static inline bool find_begin(const struct squeezed *line, start_test *may_start,
+                              struct sealed *found)
 {
     size_t covered = found->end - CHECKSUM;
     const char *digits = line->bytes + covered;
     uint64_t checksum = read_hex(&digits, 4);
-    bool is_frame = found->end - found->tag == FRAME_TAG;
-    for (size_t at = 0; at < found->tag && line->tries < MAX_TRIES; at++) {
-        if (is_frame ? !starts_frame(line->bytes + at) : !may_start_line(line, at))
+    for (size_t at = found->tag, tries = 0; at-- > 0 && tries < MAX_TRIES;) {
+        if (!may_start(line, at))
             continue;
-        line->tries++;
+        tries++;
         found->begin = at;
         if (unspool_hash_short(report_hash(UNSPOOL_HASH_START, line->bytes + at, covered - at)) ==
             checksum)
@@ -163,9 +170,15 @@ static bool find_begin(struct squeezed *line, struct sealed *found)
 /* From the back, so that a message which quotes a report stays a message. */
 static bool find_last_sealed(struct squeezed *line, size_t limit, struct sealed *found)
 {
-    for (size_t end = limit; end >= PLAIN_TAG && line->tries < MAX_TRIES; end--) {
-        struct sealed candidate = {0, end - tag_before(line, end), end};
-        if (candidate.tag < end && find_begin(line, &candidate)) {
+    for (size_t end = limit; end >= PLAIN_TAG && line->tags_tried < MAX_TAGS; end--) {
+        size_t tag = tag_before(line, end);
+        if (tag == 0)
+            continue;
+        line->tags_tried++;
+        struct sealed candidate = {0, end - tag, end};
+        if (tag == FRAME_TAG ? find_begin(line, is_frame_start, &candidate)
+                             : find_begin(line, is_keyword, &candidate) ||
+                                   find_begin(line, is_word_start, &candidate)) {
             *found = candidate;
             return true;
         }
@@ -290,6 +303,7 @@ void report_line_read(const char *text, size_t length, unsigned digits, struct r
     const char *bytes = squeezed.bytes;
     line->begin = squeezed.places[first.begin];
     line->tag = squeezed.places[first.tag];
+    line->tag -= text[line->tag - 1] == '\\'; /* as Markdown escapes a bracket */
     line->end = squeezed.places[first.end - 1] + 1U;
     if (count > 1 || strstr(bytes + first.end, "unspool:"))
         line->length = line->end;

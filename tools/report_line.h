@@ -65,7 +65,13 @@ bool report_line_may_become_frame(const char *text, size_t length);
 /* Whether the line holds `words`, apart from what no checksum covers. */
 bool report_line_says(const struct report_line *line, const char *words);
 
-/* Continues a line's checksum over `text`. */
-uint32_t report_hash(uint32_t hash, const char *text, size_t length);
+/* Whether checksums cover the character. */
+static inline bool report_covers(char character)
+{
+    return character > ' ' && character < 0x7f && character != '\\';
+}
+
+/* Continues a line's checksum over characters that it covers. */
+uint32_t report_hash(uint32_t hash, const char *covered, size_t length);
 
 #endif

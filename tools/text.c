@@ -54,3 +54,11 @@ const char *text_base_name(const char *path)
         name--;
     return name;
 }
+
+char *text_put_decimal(char *at, unsigned value)
+{
+    if (value >= 10)
+        at = text_put_decimal(at, value / 10);
+    *at = (char)('0' + value % 10);
+    return at + 1;
+}

@@ -18,4 +18,7 @@ char *text_name(const char *text);
 /* What follows the last slash of either kind, since an ELF may have been built on Windows. */
 const char *text_base_name(const char *path);
 
+/* Adds no NUL, and returns the end. printf would be most of the time that a frame takes. */
+char *text_put_decimal(char *at, unsigned value);
+
 #endif

@@ -1,6 +1,8 @@
 """Writes reports as docs/report-format.md describes them, and runs `unspool decode`."""
 
 import json
+import re
+import struct
 import subprocess
 
 from .firmware import TOOL
@@ -8,12 +10,19 @@ from .firmware import TOOL
 MASK = 0xFFFFFFFF
 
 
+def short_hash(state, values):
+    for value in values:
+        state = (((state << 5 | state >> 27) & MASK) ^ value) * 0x9E3779B1 & MASK
+    return f"{state >> 16:04x}"
+
+
 def checksum(text):
-    value = 0x811C9DC5
-    for byte in text.encode():
-        if 0x20 < byte < 0x7F and byte != 0x5C:
-            value = (((value << 5 | value >> 27) & MASK) ^ byte) * 0x9E3779B1 & MASK
-    return f"{value >> 16:04x}"
+    return short_hash(0x811C9DC5, re.sub(rb"[^!-~]|\\", b"", text.encode()))
+
+
+def mark(image, block):
+    """Of a frame in 32 bytes of little-endian code."""
+    return short_hash(int(image[-8:], 16), struct.unpack("<8I", block.ljust(32, b"\0")))
 
 
 def sealed(text, tag=""):
