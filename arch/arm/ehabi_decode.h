@@ -29,6 +29,12 @@ UNSPOOL_INLINE unsigned ehabi_next_byte(struct ehabi_reader *from)
     return unspool_load8(from->at++ ^ (UNSPOOL_BIG_ENDIAN ? 0 : 3));
 }
 
+UNSPOOL_INLINE bool ehabi_is_done(const struct ehabi_reader *from)
+{
+    struct ehabi_reader ahead = *from;
+    return from->at == from->end || ehabi_next_byte(&ahead) == EHABI_FINISH;
+}
+
 UNSPOOL_INLINE enum unspool_stop ehabi_open(unspool_word entry, struct ehabi_reader *from)
 {
     unspool_word at = entry + 4;
@@ -85,8 +91,6 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool
     if (from->at == from->end)
         return EHABI_DONE;
     unsigned opcode = ehabi_next_byte(from);
-    if (opcode == EHABI_FINISH)
-        return EHABI_DONE;
     if (opcode - 0xa8 < 8) {
         *operand = (0x20U << (opcode - 0xa8)) + (1U << UNSPOOL_ARM_LR) - 0x10;
         *bytes = 4 * (opcode - 0xa8) + 8;
@@ -101,6 +105,8 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool
         *bytes = 4 * (opcode % 8) + 4;
         return EHABI_POP;
     }
+    if (opcode == EHABI_FINISH)
+        return EHABI_DONE;
     if (opcode >> 4 == 0x9) {
         *operand = opcode % 16;
         return (*operand | 2) == UNSPOOL_ARM_PC ? EHABI_BAD : EHABI_SET; /* nor may it be sp */
