@@ -13,7 +13,13 @@
  *   UNSPOOL_FAULT_STACK_BYTES  the default size of the emergency stack
  *   UNSPOOL_RULES_ARE_RARE     1 if steps describe nearly every frame, interrupts included
  *
- * and names UNSPOOL_ARCH_INLINES, the header that defines the inline functions declared here. */
+ * and names UNSPOOL_ARCH_INLINES, the header that defines the inline functions declared here. To
+ * restore registers, it adds what cursor.h asks for, and where they apply:
+ *
+ *   UNSPOOL_FLOATS             how many 64-bit floating-point registers survive a call. Their
+ *                              columns follow all others, and only a cursor's rules have them.
+ *   UNSPOOL_FLOAT_SLOT_ALIGN   the alignment of the slots that those are saved in
+ *   UNSPOOL_EHABI              1 if exceptions follow ARM's form of the _Unwind ABI */
 #ifndef UNSPOOL_ARCH_H
 #define UNSPOOL_ARCH_H
 
@@ -30,6 +36,17 @@ enum {
 #include "word.h"
 
 #define UNSPOOL_SHORT_COLUMNS (UNSPOOL_FP + UNSPOOL_FRAME_POINTERS)
+
+#ifndef UNSPOOL_EHABI
+#define UNSPOOL_EHABI 0
+#endif
+#ifndef UNSPOOL_FLOATS
+#define UNSPOOL_FLOATS 0
+#endif
+#ifndef UNSPOOL_FLOAT_SLOT_ALIGN
+#define UNSPOOL_FLOAT_SLOT_ALIGN 8
+#endif
+#define UNSPOOL_RESTORED_COLUMNS (UNSPOOL_COLUMNS + UNSPOOL_FLOATS)
 
 /* Inside the library, "no reason to stop". */
 #define UNSPOOL_OK UNSPOOL_COMPLETE

@@ -31,7 +31,8 @@ struct unspool_cie {
     unspool_word address; /* 0 while there is none */
     unspool_word code_alignment, data_alignment;
     struct unspool_bytes program;
-    uint8_t return_column, pointer_encoding;
+    unspool_word personality_at; /* its encoding, then the pointer; 0 if there is none */
+    uint8_t return_column, pointer_encoding, lsda_encoding;
     bool has_augmentation_data, is_signal_frame;
 };
 
@@ -41,6 +42,7 @@ struct unspool_cfi {
     unspool_word text_base, data_base;
     bool is_debug_frame;
     struct unspool_cie cie;
+    unspool_word arguments; /* what DW_CFA_GNU_args_size last said */
     /* The row that the CIE's program leaves, if it was last run for a short rule. */
     bool has_short_row;
     unspool_place short_row[1 + UNSPOOL_SHORT_COLUMNS];
@@ -48,6 +50,7 @@ struct unspool_cfi {
 
 struct unspool_fde {
     unspool_word start, size; /* the code that it describes */
+    unspool_word data;        /* its augmentation data, from their length on */
     struct unspool_bytes program;
 };
 
@@ -73,6 +76,11 @@ enum unspool_stop unspool_cfi_read_fde(struct unspool_cfi *cfi, unspool_word add
 enum unspool_stop unspool_cfi_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
                                    unspool_word address, struct unspool_rule *rule,
                                    unspool_word *row_end);
+
+/* The same for a rule of UNSPOOL_RESTORED_COLUMNS. It sets `cfi->arguments` too. */
+enum unspool_stop unspool_cfi_cursor_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
+                                          unspool_word address, struct unspool_rule *rule,
+                                          unspool_word *row_end);
 
 unspool_evaluator unspool_cfi_evaluate;
 

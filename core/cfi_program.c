@@ -38,7 +38,7 @@ enum opcode {
 
 /* A row is the CFA's place followed by each column's. */
 struct machine {
-    const struct unspool_cfi *cfi;
+    struct unspool_cfi *cfi;
     struct unspool_rule *rule;
     const struct unspool_fde *fde;
     struct unspool_bytes program;
@@ -181,7 +181,7 @@ UNSPOOL_NOINLINE static enum unspool_stop run_rare_instruction(struct machine *m
     case CFA_NEGATE_RA_STATE: /* a signature is stripped whether it is there or not */
         break;
     case CFA_GNU_ARGS_SIZE:
-        read_unsigned(machine);
+        machine->cfi->arguments = read_unsigned(machine);
         break;
     case CFA_SET_LOC:
         machine->location = unspool_arch_code_address(
@@ -312,14 +312,33 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
     return stop;
 }
 
+/* `pool` holds the initial row and the saved ones. */
+#define POOL_SIZE(columns) ((1 + UNSPOOL_CFI_STATES) * (1 + (columns)))
+
+UNSPOOL_NOINLINE static enum unspool_stop
+find_long_row(struct unspool_cfi *cfi, const struct unspool_fde *fde, unspool_word address,
+              struct unspool_rule *rule, unspool_word *row_end, unspool_place *pool)
+{
+    return find_row(cfi, fde, address, rule, row_end, pool, pool + 1 + rule->columns,
+                    rule->columns);
+}
+
 /* A function of its own, so that a backtrace's stack does not hold the full pool. */
 UNSPOOL_NOINLINE static enum unspool_stop
 find_full_row(struct unspool_cfi *cfi, const struct unspool_fde *fde, unspool_word address,
               struct unspool_rule *rule, unspool_word *row_end)
 {
-    unspool_place initial_row[1 + UNSPOOL_COLUMNS];
-    unspool_place saved_rows[UNSPOOL_CFI_STATES * (1 + UNSPOOL_COLUMNS)];
-    return find_row(cfi, fde, address, rule, row_end, initial_row, saved_rows, rule->columns);
+    unspool_place pool[POOL_SIZE(UNSPOOL_COLUMNS)];
+    return find_long_row(cfi, fde, address, rule, row_end, pool);
+}
+
+enum unspool_stop unspool_cfi_cursor_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
+                                          unspool_word address, struct unspool_rule *rule,
+                                          unspool_word *row_end)
+{
+    unspool_place pool[POOL_SIZE(UNSPOOL_RESTORED_COLUMNS)];
+    cfi->arguments = 0;
+    return find_long_row(cfi, fde, address, rule, row_end, pool);
 }
 
 enum unspool_stop unspool_cfi_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,

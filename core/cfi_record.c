@@ -58,6 +58,8 @@ static bool read_augmentation(struct unspool_cfi *cfi, struct unspool_bytes lett
     unsigned letter = unspool_read8(&letters);
 
     cie->pointer_encoding = UNSPOOL_PE_WORD;
+    cie->lsda_encoding = UNSPOOL_PE_OMIT;
+    cie->personality_at = 0;
     cie->is_signal_frame = false;
     cie->has_augmentation_data = letter == 'z';
     if (letter == 'z') {
@@ -72,10 +74,11 @@ static bool read_augmentation(struct unspool_cfi *cfi, struct unspool_bytes lett
         if (letter == 'R') {
             cie->pointer_encoding = (uint8_t)unspool_read8(&data);
         } else if (letter == 'P') {
+            cie->personality_at = data.at;
             unsigned encoding = unspool_read8(&data);
             unspool_read_pointer(cfi, &data, encoding & ~(unsigned)UNSPOOL_PE_INDIRECT, 0);
         } else if (letter == 'L') {
-            unspool_read8(&data);
+            cie->lsda_encoding = (uint8_t)unspool_read8(&data);
         } else if (letter == 'S') {
             cie->is_signal_frame = true;
         } else if (letter != 'B' && letter != 'G') { /* AArch64's signing key and stack tags */
@@ -150,6 +153,7 @@ enum unspool_stop unspool_cfi_read_fde(struct unspool_cfi *cfi, unspool_word add
         contents = fde->program;
     }
     if (cfi->cie.has_augmentation_data) {
+        fde->data = contents.at;
         unspool_word size = unspool_read_uleb(&contents);
         if (size != 0)
             unspool_skip(&contents, size);

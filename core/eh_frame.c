@@ -95,8 +95,8 @@ UNSPOOL_NOINLINE static enum unspool_stop explain_gap(const struct unspool_eh_fr
                                unspool_arch_code_address(read_field(table, next)), table->header);
 }
 
-enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
-                                        bool interrupted, struct unspool_rule *rule)
+UNSPOOL_INLINE enum unspool_stop find_fde(struct unspool_eh_frame *table, unspool_word pc,
+                                          bool interrupted, struct unspool_fde *fde)
 {
     unspool_word address = unspool_lookup_address(pc, interrupted);
     /* An entry may carry the instruction set's mode bit. */
@@ -111,14 +111,30 @@ enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_
         record = read_field(table, entry + table->entry_size / 2);
     }
 
-    struct unspool_fde fde;
-    enum unspool_stop stop = unspool_cfi_read_fde(&table->cfi, record, &fde);
+    enum unspool_stop stop = unspool_cfi_read_fde(&table->cfi, record, fde);
     if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
         return stop;
-    if (UNSPOOL_UNLIKELY(address - fde.start >= fde.size))
+    if (UNSPOOL_UNLIKELY(address - fde->start >= fde->size))
         return explain_gap(table, pc, interrupted, entry);
+    return UNSPOOL_OK;
+}
+
+enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
+                                            bool interrupted, struct unspool_fde *fde)
+{
+    return find_fde(table, pc, interrupted, fde);
+}
+
+enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
+                                        bool interrupted, struct unspool_rule *rule)
+{
+    struct unspool_fde fde;
+    enum unspool_stop stop = find_fde(table, pc, interrupted, &fde);
+    if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
+        return stop;
     unspool_word row_end;
-    stop = unspool_cfi_rule(&table->cfi, &fde, address, rule, &row_end);
+    stop = unspool_cfi_rule(&table->cfi, &fde, unspool_lookup_address(pc, interrupted), rule,
+                            &row_end);
     return stop != UNSPOOL_OK
                ? stop
                : unspool_arch_review_cfi(pc, interrupted, fde.start + fde.size, rule);

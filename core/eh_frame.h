@@ -17,6 +17,10 @@ enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_
 /* The same for the firmware's own table. */
 enum unspool_stop unspool_eh_frame_open_own(struct unspool_eh_frame *table);
 
+/* Reads the FDE of a frame at `pc`. */
+enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
+                                            bool interrupted, struct unspool_fde *fde);
+
 /* As unspool_finder. */
 enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
                                         bool interrupted, struct unspool_rule *rule);

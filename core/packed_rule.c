@@ -42,7 +42,7 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
     unspool_word kept =
         unspool_packed_word(table + offsetof(struct unspool_packed_header, kept_columns));
     for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < rule->columns; column++) {
-        if (!(kept >> column & 1))
+        if (column < UNSPOOL_COLUMNS && !(kept >> column & 1))
             rule->place[column] = UNSPOOL_UNDEFINED;
     }
 

@@ -108,6 +108,8 @@ uintptr_t unspool_port_task_stack_top(void);
 /* Reserves room for `unspool pack`, whose table then replaces the linker's. */
 #define UNSPOOL_TABLE(bytes)                                                                       \
     UNSPOOL_READER_(packed);                                                                       \
+    UNSPOOL_DEFINE_(unspool_chosen_shortcut)                                                       \
+    const struct unspool_shortcut *const unspool_chosen_shortcut = &unspool_packed_shortcut;       \
     UNSPOOL_DEFINE_(unspool_table_room) const uint32_t unspool_table_room = UNSPOOL_ROOM_(bytes);  \
     UNSPOOL_DEFINE_(unspool_table)                                                                 \
     __attribute__((aligned(8)))                                                                    \
@@ -140,6 +142,8 @@ struct unspool_cache {
 };
 
 struct unspool_reader;
+struct unspool_examiner;
+struct unspool_shortcut;
 struct unspool_trace;
 typedef size_t unspool_tracer(struct unspool_trace *trace);
 
@@ -149,6 +153,10 @@ extern const struct unspool_cache unspool_cache;
 extern void *const unspool_fault_stack_top;
 extern unspool_tracer *const unspool_chosen_tracer;
 extern const struct unspool_reader *const unspool_chosen_reader;
+extern const struct unspool_examiner *const unspool_chosen_examiner;
+extern const struct unspool_examiner unspool_packed_examiner, unspool_eh_frame_examiner;
+extern const struct unspool_shortcut *const unspool_chosen_shortcut;
+extern const struct unspool_shortcut unspool_packed_shortcut __attribute__((weak));
 extern const struct unspool_reader unspool_packed_reader, unspool_eh_frame_reader;
 unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 
@@ -166,6 +174,9 @@ unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 #define UNSPOOL_READER_AS_(format, linkage)                                                        \
     UNSPOOL_DEFINE_(unspool_chosen_tracer)                                                         \
     linkage unspool_tracer *const unspool_chosen_tracer = unspool_##format##_trace;                \
+    UNSPOOL_DEFINE_(unspool_chosen_examiner)                                                       \
+    linkage const struct unspool_examiner *const unspool_chosen_examiner =                         \
+        &unspool_##format##_examiner;                                                              \
     UNSPOOL_DEFINE_(unspool_chosen_reader)                                                         \
     linkage const struct unspool_reader *const unspool_chosen_reader = &unspool_##format##_reader
 

@@ -11,5 +11,15 @@ SANITIZERS = ("-fsanitize=address,undefined", "-fno-sanitize-recover=all")
 
 def library_sources(folder: str, assembly: bool = True) -> list[str]:
     """The library's files for one folder of arch/, relative to the root."""
-    patterns = ["core/*.c", f"arch/{folder}/*.c"] + ([f"arch/{folder}/*.S"] if assembly else [])
-    return [str(path.relative_to(ROOT)) for each in patterns for path in sorted(ROOT.glob(each))]
+    return sources_in(("core", f"arch/{folder}"), assembly)
+
+
+def exception_sources(folder: str) -> list[str]:
+    """The same for the exception runtime."""
+    return sources_in(("core/eh", f"arch/{folder}/eh"), assembly=True)
+
+
+def sources_in(folders: tuple[str, ...], assembly: bool) -> list[str]:
+    pattern = "*.[cS]" if assembly else "*.c"
+    found = [path for each in folders for path in sorted((ROOT / each).glob(pattern))]
+    return [str(path.relative_to(ROOT)) for path in found]

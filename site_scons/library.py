@@ -4,11 +4,13 @@ from typing import Any
 
 from SCons.Script import Action
 
-from layout import ROOT, SANITIZERS, WARNINGS, library_sources
+from layout import ROOT, SANITIZERS, WARNINGS, exception_sources, library_sources
 from targets.model import Model, Target
 
 STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
 HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c", "exidx_trace.c")
+HOT += ("cursor_columns.c", "lsda.c", "packed_site.c", "raise.c", "raise_packed.c", "shape.c")
+HOT += ("catch.c", "pool.c", "throw.c", "unwind_calls.c")
 # -O2 without the passes that copy or pad code.
 COMPACT = tuple(
     f"-fno-{name}"
@@ -50,15 +52,28 @@ def device_library(base: Any, target: Target) -> Any:
     )
     folder = f"#build/{target.name}"
     sources = library_sources(target.model.folder)
-    parts = [
+    archive = env.StaticLibrary(f"{folder}/unspool", tuned_objects(env, target, sources))
+    return archive + exception_runtime(env, target, folder)
+
+
+def tuned_objects(env: Any, target: Target, sources: list[str]) -> list[Any]:
+    return [
         objects(
             env.Clone(CCFLAGS=[*env["CCFLAGS"], *tuning(target, source)]),
-            f"{folder}/library",
+            f"#build/{target.name}/library",
             [source],
         )
         for source in sources
     ]
-    return env.StaticLibrary(f"{folder}/unspool", parts)
+
+
+def exception_runtime(library_env: Any, target: Target, folder: str) -> Any:
+    """libunspool_eh.a, which is a linker script, and the archive that it names."""
+    env = library_env.Clone(INSTALLSTR="building $TARGET")
+    env.Append(CCFLAGS=["-fexceptions", *target.cxx_flags])
+    parts = tuned_objects(env, target, exception_sources(target.model.folder))
+    script = env.InstallAs(f"{folder}/libunspool_eh.a", "#core/eh/libunspool_eh.ld")
+    return env.StaticLibrary(f"{folder}/unspool_eh_objects", parts) + script
 
 
 def installed_libc(env: Any, target: Target) -> Any:

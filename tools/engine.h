@@ -12,6 +12,7 @@ struct pack_summary {
     uint64_t code_bytes;
     unsigned functions, undescribed_functions;
     unsigned rows, steps;
+    uint32_t handler_bytes; /* of the part that restores registers */
 };
 
 struct engine {

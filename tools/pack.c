@@ -28,12 +28,16 @@ static void pack_unwind_part(const struct engine *engine, const struct elf_file 
 {
     struct pack_summary summary = {0};
     engine->pack_rules(elf, table, &summary);
+    uint32_t size = table->bytes->len - summary.handler_bytes;
     g_string_append_printf(costs, "unwind  %7u bytes  %u rows, %u steps, %.1f%% of the code\n",
-                           table->bytes->len, summary.rows, summary.steps,
-                           100.0 * table->bytes->len / (double)MAX(summary.code_bytes, 1));
+                           size, summary.rows, summary.steps,
+                           100.0 * size / (double)MAX(summary.code_bytes, 1));
     if (summary.undescribed_functions > 0)
         g_string_append_printf(costs, "%23s%u of %u functions have no unwind information\n", "",
                                summary.undescribed_functions, summary.functions);
+    if (summary.handler_bytes > 0)
+        g_string_append_printf(costs, "restore %7u bytes  for exceptions and libunwind\n",
+                               summary.handler_bytes);
 }
 
 static void store(const struct elf_file *elf, const struct elf_symbol *room,

@@ -13,6 +13,8 @@
 #define UNSPOOL_NATIVE_FORMAT eh_frame
 #define UNSPOOL_FAULT_STACK_BYTES 4096
 #define UNSPOOL_ARCH_INLINES "../arch/arm/aarch64_inlines.h"
+#define UNSPOOL_CURSOR_ASM "../arch/arm/aarch64_cursor.h"
+#define UNSPOOL_FLOATS 8 /* d8-d15 */
 
 /* struct unspool_aarch64_context, in words: x0-x30, then these. sp and pc have DWARF's numbers. */
 #define UNSPOOL_AARCH64_SP 31

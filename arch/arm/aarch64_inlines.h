@@ -4,15 +4,18 @@
 #define UNSPOOL_AARCH64_INLINES_H
 
 enum {
-    UNSPOOL_AARCH64_REGISTERS = UNSPOOL_AARCH64_PC + 1
+    UNSPOOL_AARCH64_REGISTERS = UNSPOOL_AARCH64_PC + 1,
+    UNSPOOL_AARCH64_DWARF_V8 = 72
 };
 
 extern const uint8_t unspool_aarch64_columns[UNSPOOL_AARCH64_REGISTERS];
 
 UNSPOOL_INLINE unsigned unspool_arch_column(unspool_word dwarf_register)
 {
-    return dwarf_register < UNSPOOL_AARCH64_REGISTERS ? unspool_aarch64_columns[dwarf_register]
-                                                      : UNSPOOL_NO_COLUMN;
+    if (UNSPOOL_LIKELY(dwarf_register < UNSPOOL_AARCH64_REGISTERS))
+        return unspool_aarch64_columns[dwarf_register];
+    unspool_word index = dwarf_register - UNSPOOL_AARCH64_DWARF_V8;
+    return index < UNSPOOL_FLOATS ? UNSPOOL_COLUMNS + (unsigned)index : UNSPOOL_NO_COLUMN;
 }
 
 #ifdef UNSPOOL_SNAPSHOT

@@ -11,6 +11,13 @@
 #define UNSPOOL_FAULT_STACK_BYTES 1280
 #define UNSPOOL_REVIEWS_CFI
 #define UNSPOOL_ARCH_INLINES "../arch/arm/arm32_inlines.h"
+#define UNSPOOL_CURSOR_ASM "../arch/arm/arm32_cursor.h"
+#define UNSPOOL_EHABI 1
+
+#ifndef __SOFTFP__
+#define UNSPOOL_FLOATS 8 /* d8-d15 */
+#define UNSPOOL_FLOAT_SLOT_ALIGN 4
+#endif
 
 #if UNSPOOL_CORTEX_M
 #define UNSPOOL_FRAME_POINTERS 1

@@ -30,6 +30,12 @@
     .size \name, . - \name
 .endm
 
+/* Stores a high register in the frame at sp, through r3. */
+.macro STORE_HIGH register, column
+    mov r3, \register
+    str r3, [sp, #REG(\column)]
+.endm
+
 /* Defines `name`, which calls target(r0, r1, r2, the caller's frame). */
 .macro WITH_FRAME name, target
 FUNCTION \name

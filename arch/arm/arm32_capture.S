@@ -6,11 +6,6 @@
 
 #define FRAME_SIZE REG(UNSPOOL_COLUMNS)
 
-.macro STORE_HIGH register, column
-    mov r3, \register
-    str r3, [sp, #REG(\column)]
-.endm
-
 FUNCTION unspool_capture
     mov r3, sp
 /* For an entry that has changed stacks: the caller's sp is in r3. */

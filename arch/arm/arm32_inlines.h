@@ -6,15 +6,27 @@ enum {
     UNSPOOL_ARM_SP = 13,
     UNSPOOL_ARM_LR = 14,
     UNSPOOL_ARM_PC = 15,
-    UNSPOOL_ARM_REGISTERS = 16
+    UNSPOOL_ARM_REGISTERS = 16,
+    UNSPOOL_ARM_DWARF_S16 = 80,
+    UNSPOOL_ARM_DWARF_D8 = 264
 };
 
 extern const uint8_t unspool_arm_columns[UNSPOOL_ARM_REGISTERS];
 
 UNSPOOL_INLINE unsigned unspool_arch_column(unspool_word dwarf_register)
 {
-    return dwarf_register < UNSPOOL_ARM_REGISTERS ? unspool_arm_columns[dwarf_register]
-                                                  : UNSPOOL_NO_COLUMN;
+    if (UNSPOOL_LIKELY(dwarf_register < UNSPOOL_ARM_REGISTERS))
+        return unspool_arm_columns[dwarf_register];
+#if UNSPOOL_FLOATS
+    /* GCC names the two halves; the one at the lower address stands for both. */
+    unspool_word half = dwarf_register - UNSPOOL_ARM_DWARF_S16 - UNSPOOL_BIG_ENDIAN;
+    unspool_word whole = half % 2 == 0 && half < 2 * UNSPOOL_FLOATS
+                             ? half / 2
+                             : dwarf_register - UNSPOOL_ARM_DWARF_D8;
+    if (whole < UNSPOOL_FLOATS)
+        return UNSPOOL_COLUMNS + (unsigned)whole;
+#endif
+    return UNSPOOL_NO_COLUMN;
 }
 
 UNSPOOL_INLINE unspool_word unspool_arch_code_address(unspool_word pc)

@@ -53,6 +53,23 @@ static enum unspool_stop move_base(struct unspool_rule *rule, unsigned column)
     return UNSPOOL_OK;
 }
 
+/* Notes which of d8-d15 the instruction at `from` pops, for a rule that has columns for them. */
+UNSPOOL_INLINE void pop_floats(struct unspool_rule *rule, unspool_word offset,
+                               struct ehabi_reader from)
+{
+    unsigned opcode = ehabi_next_byte(&from);
+    unsigned range = 0x80 | opcode % 8; /* the first register, and how many more */
+    if (opcode == 0xb3 || opcode == 0xc9)
+        range = ehabi_next_byte(&from);
+    else if (opcode / 8 != 0xb8 / 8 && opcode / 8 != 0xd0 / 8)
+        return;
+    for (unsigned i = 0; i <= range % 16; i++) {
+        unsigned column = UNSPOOL_COLUMNS + range / 16 + i - 8;
+        if (column >= UNSPOOL_COLUMNS && column < rule->columns)
+            rule->place[column] = unspool_memory_place(UNSPOOL_FROM_CFA, offset + 8 * i);
+    }
+}
+
 UNSPOOL_INLINE void finish(struct unspool_rule *rule, unspool_word offset)
 {
     if (UNSPOOL_UNLIKELY(rule->cfa & UNSPOOL_PLACE_LOAD)) {
@@ -84,6 +101,7 @@ enum unspool_stop unspool_ehabi_rule(unspool_word address, struct unspool_rule *
     while (stop == UNSPOOL_OK) {
         unspool_word operand = 0;
         unspool_word bytes;
+        struct ehabi_reader instruction = from;
         enum ehabi_action action = ehabi_decode(&from, &operand, &bytes);
         if (action == EHABI_DONE) {
             finish(rule, offset);
@@ -91,6 +109,8 @@ enum unspool_stop unspool_ehabi_rule(unspool_word address, struct unspool_rule *
         }
         if (action > EHABI_DONE)
             return action == EHABI_REFUSE ? UNSPOOL_NO_UNWIND_INFO : UNSPOOL_BAD_TABLE;
+        if (UNSPOOL_FLOATS && action == EHABI_ADD)
+            pop_floats(rule, offset, instruction);
         if (action != EHABI_SET)
             offset = action == EHABI_POP ? pop(rule, offset, operand) : offset + operand;
         if (!unspool_offset_fits(2 * offset))

@@ -34,6 +34,10 @@ enum unspool_stop unspool_exidx_search(struct unspool_exidx index, unspool_word 
  * else. `rule->code_start` is the caller's to set. */
 enum unspool_stop unspool_ehabi_rule(unspool_word address, struct unspool_rule *rule);
 
+/* Sets the personality routine, its data and `info` from the entry at `address`. */
+struct unspool_procedure;
+void unspool_ehabi_procedure(unspool_word address, struct unspool_procedure *procedure);
+
 /* As unspool_finder. */
 enum unspool_stop unspool_exidx_find(struct unspool_exidx index, unspool_word pc, bool interrupted,
                                      struct unspool_rule *rule);

@@ -13,6 +13,13 @@
 #define UNSPOOL_NATIVE_FORMAT eh_frame
 #define UNSPOOL_FAULT_STACK_BYTES (768 * UNSPOOL_WORD_SIZE)
 #define UNSPOOL_ARCH_INLINES "../arch/mips/mips_inlines.h"
+#define UNSPOOL_CURSOR_ASM "../arch/mips/cursor.h"
+
+#if !defined(__mips_soft_float) && UNSPOOL_WORD_SIZE == 8
+#define UNSPOOL_FLOATS 8 /* f24-f31 */
+#elif !defined(__mips_soft_float)
+#define UNSPOOL_FLOATS 6 /* the pairs from f20 to f31 */
+#endif
 
 /* The DWARF column for EPC in an exception entry; GCC uses it for signal frames too. */
 #define UNSPOOL_MIPS_DWARF_PC 66

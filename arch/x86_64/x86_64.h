@@ -14,6 +14,7 @@
 #define UNSPOOL_NATIVE_FORMAT eh_frame
 #define UNSPOOL_FAULT_STACK_BYTES 4096
 #define UNSPOOL_ARCH_INLINES "../arch/x86_64/x86_64_inlines.h"
+#define UNSPOOL_CURSOR_ASM "../arch/x86_64/cursor.h"
 
 /* The vector that unspool_fault_entry() reports when a gate leads straight to it. */
 #define UNSPOOL_X86_64_UNKNOWN_VECTOR 256

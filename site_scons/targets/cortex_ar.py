@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from . import linux_compiler
 from .cortex_m import ARM_LIBCS
 from .model import NO_LIBC, Board, Target, model
 
@@ -47,6 +48,7 @@ def arm32(name: str, flags: str, on: Board) -> Target:
     )
 
 
+AARCH64_FLAGS = (*linux_compiler.FLAGS, "-mno-outline-atomics")
 AARCH64_PICOLIBC = replace(
     next(libc for libc in ARM_LIBCS if libc.name == "picolibc"),
     packages=("picolibc-aarch64-linux-gnu",),
@@ -64,8 +66,7 @@ TARGETS = (
         model=model("aarch64", "arm", 8, AARCH64=1),
         prefix="aarch64-linux-gnu-",
         clang_target="aarch64-linux-gnu",
-        # Debian's compiler is for Linux; these make it fit bare metal.
-        flags=("-fno-pic", "-fno-stack-protector", "-mno-outline-atomics"),
+        flags=AARCH64_FLAGS,
         table_flags=("-fasynchronous-unwind-tables",),
         link_flags=(
             *("-static", "-no-pie"),
@@ -73,7 +74,10 @@ TARGETS = (
         ),
         library_flags=("-mgeneral-regs-only", "-mstrict-align"),
         board=virt("qemu-system-aarch64", "cortex-a53", "port/boards/virt/start_aarch64.S"),
-        packages=("gcc-aarch64-linux-gnu", "qemu-system-arm"),
-        libcs=(AARCH64_PICOLIBC, NO_LIBC),
+        packages=("g++-aarch64-linux-gnu", "qemu-system-arm"),
+        libcs=(
+            AARCH64_PICOLIBC,
+            *linux_compiler.libcs("aarch64", "aarch64-linux-gnu-", AARCH64_FLAGS, "none"),
+        ),
     ),
 )

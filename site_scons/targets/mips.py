@@ -18,6 +18,7 @@ def target(name: str, triple: str, machine: str, cpu: str, isa: str) -> Target:
         flags=flags,
         table_flags=linux_compiler.TABLE_FLAGS,
         link_flags=(*linux_compiler.LINK_FLAGS, "-Wl,--no-warn-mismatch"),  # of PIC with non-PIC
+        cxx_flags=CXX_FLAGS,
         board=Board(
             sources=("port/boards/malta/board.c", "port/boards/malta/start.S"),
             script=f"port/boards/malta/malta{8 * word_size}.ld",

@@ -68,6 +68,7 @@ class Target:
     packages: tuple[str, ...]
     link_flags: tuple[str, ...] = ()
     library_flags: tuple[str, ...] = ()
+    cxx_flags: tuple[str, ...] = ()  # what code needs in order to call into libstdc++
     clang_flags: tuple[str, ...] = ()  # what makes clang match GCC's ABI
     libcs: tuple[Libc, ...] = (NO_LIBC,)  # the first is the default
 

@@ -18,7 +18,7 @@ static guint hash_rule(gconstpointer key)
 {
     const struct whole_rule *rule = key;
     uint32_t hash = unspool_hash(rule->stop, rule->cfa);
-    for (unsigned column = 0; column < UNSPOOL_COLUMNS; column++)
+    for (unsigned column = 0; column < UNSPOOL_RESTORED_COLUMNS; column++)
         hash = unspool_hash(hash, rule->place[column]);
     return hash;
 }
@@ -81,10 +81,11 @@ uint32_t code_map_number_decoded(struct code_map *map, enum unspool_stop stop,
 
     whole.interrupts = rule->interrupts;
     whole.cfa = without_expression(rule->cfa, rule->origin);
-    for (unsigned column = 0; column < UNSPOOL_COLUMNS; column++) {
+    for (unsigned column = 0; column < rule->columns; column++) {
         unspool_place place = without_expression(rule->place[column], rule->origin);
         /* What a walk would ignore must not make two rules of one. */
-        bool matters = rule->interrupts || (UNSPOOL_PRESERVED >> column & 1);
+        bool matters = rule->interrupts || column >= UNSPOOL_COLUMNS ||
+                       ((unspool_word)UNSPOOL_PRESERVED >> column & 1);
         if (matters && (column == UNSPOOL_PC || !was_popped(&whole, place)))
             whole.place[column] = place;
     }
@@ -168,7 +169,7 @@ static void add_code(struct code_map *map, unspool_word start, unspool_word size
 
 struct code_map *code_map_new(const struct elf_file *elf)
 {
-    struct code_map *map = g_new(struct code_map, 1);
+    struct code_map *map = g_new0(struct code_map, 1);
     map->stretches = g_array_new(FALSE, FALSE, sizeof(struct stretch));
     map->rules = g_ptr_array_new_with_free_func(g_free);
     map->numbers = g_hash_table_new(hash_rule, same_rule);

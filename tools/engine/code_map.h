@@ -10,7 +10,7 @@ struct whole_rule {
     uint32_t stop;
     uint32_t interrupts;
     unspool_place cfa;
-    unspool_place place[UNSPOOL_COLUMNS];
+    unspool_place place[UNSPOOL_RESTORED_COLUMNS];
 };
 
 /* Equal rules have one number. These two always exist. */
@@ -28,9 +28,10 @@ struct stretch {
 };
 
 struct code_map {
-    GArray *stretches;   /* struct stretch, by address */
-    GPtrArray *rules;    /* struct whole_rule *, by number */
-    GHashTable *numbers; /* of the rules */
+    GArray *stretches;       /* struct stretch, by address */
+    GPtrArray *rules;        /* struct whole_rule *, by number */
+    GHashTable *numbers;     /* of the rules */
+    bool keeps_every_column; /* and not only those that a backtrace needs */
 };
 
 /* Finds the ELF's code, all of it RULE_UNDESCRIBED. */

@@ -52,6 +52,8 @@ static void drop_columns(struct code_map *map, unspool_word kept)
             if (!(kept >> column & 1))
                 rule.place[column] = UNSPOOL_SAME;
         }
+        for (unsigned column = UNSPOOL_COLUMNS; column < UNSPOOL_RESTORED_COLUMNS; column++)
+            rule.place[column] = map->keeps_every_column ? rule.place[column] : UNSPOOL_SAME;
         renumbered[number] = code_map_number(map, &rule);
     }
     for (guint i = 0; i < map->stretches->len; i++) {
@@ -68,14 +70,14 @@ static uint32_t write_record(struct table_writer *table, const struct whole_rule
         table_align(table, UNSPOOL_STEP_USE_RULE);
     uint32_t record = table_append_zeros(table, UNSPOOL_PACKED_COLUMNS_AT);
     unsigned count = 0;
-    for (unsigned column = 0; column < UNSPOOL_COLUMNS; column++) {
+    for (unsigned column = 0; column < UNSPOOL_RESTORED_COLUMNS; column++) {
         if (rule->place[column] != UNSPOOL_SAME) {
             table_append(table, column, 1);
             count++;
         }
     }
     table_align(table, 4);
-    for (unsigned column = 0; column < UNSPOOL_COLUMNS; column++) {
+    for (unsigned column = 0; column < UNSPOOL_RESTORED_COLUMNS; column++) {
         if (rule->place[column] != UNSPOOL_SAME)
             table_append(table, rule->place[column], 4);
     }
@@ -97,7 +99,7 @@ static struct entry write_entry(struct table_writer *table, const struct whole_r
     struct entry entry = {unspool_step_from_rule(rule), 0};
     if (entry.step == UNSPOOL_STEP_USE_RULE)
         return (struct entry){write_record(table, whole), 0};
-    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < UNSPOOL_COLUMNS; column++) {
+    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < UNSPOOL_RESTORED_COLUMNS; column++) {
         if (whole->place[column] != UNSPOOL_SAME)
             return (struct entry){entry.step, write_record(table, whole)};
     }
@@ -107,7 +109,8 @@ static struct entry write_entry(struct table_writer *table, const struct whole_r
 GArray *write_entries(struct code_map *map, struct table_writer *table)
 {
     g_autofree bool *used_before = find_used_rules(map);
-    unspool_word kept = needed_columns(map, used_before);
+    unspool_word kept =
+        needed_columns(map, used_before) | (map->keeps_every_column ? UNSPOOL_PRESERVED : 0);
     TABLE_SET_FIELD(table, 0, unspool_packed_header, kept_columns, kept);
     drop_columns(map, kept);
 

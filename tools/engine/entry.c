@@ -5,6 +5,7 @@
 #include "../../core/reader.h"
 #include "../../core/snapshot.h"
 #include "../engine.h"
+#include "handlers.h"
 #include "regions.h"
 #include "sources.h"
 
@@ -32,6 +33,7 @@ static void pack_rules(const struct elf_file *elf, struct table_writer *table,
 {
     struct code_map *map = code_map_new(elf);
     describe_code(map, elf, summary);
+    write_handlers(map, elf, table, summary);
     write_regions(map, table, summary);
     code_map_free(map);
 }

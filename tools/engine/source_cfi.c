@@ -1,5 +1,6 @@
 /* Rules from .debug_frame and .eh_frame, through the device's own decoder. */
-#include "../../core/cfi.h"
+#include "source_cfi.h"
+
 #include "../memory.h"
 #include "sources.h"
 
@@ -10,11 +11,11 @@ enum {
 static void describe_function(struct code_map *map, struct unspool_cfi *cfi, unspool_word record)
 {
     struct unspool_fde fde;
-    UNSPOOL_RULE(rule, UNSPOOL_COLUMNS);
+    UNSPOOL_RULE(rule, UNSPOOL_RESTORED_COLUMNS);
     unspool_cfi_read_fde(cfi, record, &fde);
     unspool_word end = fde.start + fde.size;
     for (unspool_word address = fde.start, next; address < end; address = next) {
-        enum unspool_stop stop = unspool_cfi_rule(cfi, &fde, address, rule, &next);
+        enum unspool_stop stop = unspool_cfi_cursor_rule(cfi, &fde, address, rule, &next);
         if (stop != UNSPOOL_OK)
             return;
         /* MIPS16 locations carry the mode bit. */
@@ -34,6 +35,34 @@ static unspool_word size_of_function_at_zero(const struct elf_file *elf)
     return 0;
 }
 
+unspool_word next_fde(struct unspool_cfi *cfi, unspool_word *next, struct unspool_fde *fde)
+{
+    while (cfi->end - *next >= 4) {
+        unspool_word record = *next;
+        struct unspool_bytes contents;
+        unspool_word cie;
+        if (!unspool_cfi_open_record(cfi, record, &contents, &cie)) {
+            if (unspool_load_unaligned(record, 4) != 0)
+                break;
+            *next += 4; /* the terminator of one input file */
+            continue;
+        }
+        *next = contents.end;
+        if (cie != 0 && unspool_cfi_read_fde(cfi, record, fde) == UNSPOOL_OK)
+            return record;
+    }
+    return 0;
+}
+
+struct unspool_cfi eh_frame_of(const struct elf_file *elf)
+{
+    const struct elf_section *section = elf_file_section(elf, ".eh_frame");
+    if (!section || !section->bytes || section->address + section->size >= UNSPOOL_WORD_MAX)
+        return (struct unspool_cfi){0};
+    return (struct unspool_cfi){.start = (unspool_word)section->address,
+                                .end = (unspool_word)(section->address + section->size)};
+}
+
 static void describe_section(struct code_map *map, const struct elf_file *elf,
                              struct unspool_cfi *cfi)
 {
@@ -41,27 +70,17 @@ static void describe_section(struct code_map *map, const struct elf_file *elf,
     unspool_word record_at_zero = 0;
     unsigned claims_on_zero = 0;
 
-    for (unspool_word record = cfi->start; cfi->end - record >= 4;) {
-        struct unspool_bytes contents;
-        struct unspool_fde fde;
-        unspool_word cie;
-        if (!unspool_cfi_open_record(cfi, record, &contents, &cie)) {
-            if (unspool_load_unaligned(record, 4) != 0)
-                break;
-            record += 4; /* the terminator of one input file */
+    struct unspool_fde fde;
+    for (unspool_word next = cfi->start, record; (record = next_fde(cfi, &next, &fde)) != 0;) {
+        if (!code_map_numbers(map, fde.start, fde.size))
             continue;
+        /* --gc-sections leaves the records of dropped functions at 0. */
+        if (fde.start != 0) {
+            describe_function(map, cfi, record);
+        } else if (fde.size == size_at_zero) {
+            record_at_zero = record;
+            claims_on_zero++;
         }
-        if (cie != 0 && unspool_cfi_read_fde(cfi, record, &fde) == UNSPOOL_OK &&
-            code_map_numbers(map, fde.start, fde.size)) {
-            /* --gc-sections leaves the records of dropped functions at 0. */
-            if (fde.start != 0) {
-                describe_function(map, cfi, record);
-            } else if (fde.size == size_at_zero) {
-                record_at_zero = record;
-                claims_on_zero++;
-            }
-        }
-        record = contents.end;
     }
     if (claims_on_zero == 1)
         describe_function(map, cfi, record_at_zero);
@@ -81,10 +100,6 @@ void describe_from_cfi(struct code_map *map, const struct elf_file *elf)
         memory_load_elf(elf);
     }
 
-    const struct elf_section *eh_frame = elf_file_section(elf, ".eh_frame");
-    if (eh_frame && eh_frame->bytes && eh_frame->address + eh_frame->size < UNSPOOL_WORD_MAX) {
-        struct unspool_cfi cfi = {.start = (unspool_word)eh_frame->address};
-        cfi.end = cfi.start + (unspool_word)eh_frame->size;
-        describe_section(map, elf, &cfi);
-    }
+    struct unspool_cfi cfi = eh_frame_of(elf);
+    describe_section(map, elf, &cfi);
 }

@@ -14,7 +14,7 @@ static void describe_instructions(struct code_map *map, unspool_word start, unsp
                                   bool is_thumb)
 {
     struct unspool_exidx index = unspool_own_exidx();
-    UNSPOOL_RULE(rule, UNSPOOL_COLUMNS);
+    UNSPOOL_RULE(rule, UNSPOOL_RESTORED_COLUMNS);
     for (unspool_word address = start, next; address < end; address = next) {
         const uint32_t *number = code_map_numbers(map, address, GRANULE);
         if (!number)
@@ -23,6 +23,7 @@ static void describe_instructions(struct code_map *map, unspool_word start, unsp
         if (*number != RULE_UNDESCRIBED)
             continue;
         bool is_call = unspool_arch_follows_call(next | is_thumb, address);
+        rule->columns = is_call ? UNSPOOL_RESTORED_COLUMNS : UNSPOOL_COLUMNS;
         enum unspool_stop stop =
             unspool_exidx_find(index, (is_call ? next : address) | is_thumb, !is_call, rule);
         if (stop == UNSPOOL_OK || stop == UNSPOOL_UNPROVEN)

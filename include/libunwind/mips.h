@@ -1,0 +1,43 @@
+/* <libunwind.h> for MIPS. The register numbers are DWARF's. */
+#ifndef UNSPOOL_LIBUNWIND_MIPS_H
+#define UNSPOOL_LIBUNWIND_MIPS_H
+
+#define UNW_TARGET_MIPS 1
+
+/* clang-format off */
+typedef enum {
+    UNW_MIPS_R0, UNW_MIPS_R1, UNW_MIPS_R2, UNW_MIPS_R3, UNW_MIPS_R4,
+    UNW_MIPS_R5, UNW_MIPS_R6, UNW_MIPS_R7, UNW_MIPS_R8, UNW_MIPS_R9,
+    UNW_MIPS_R10, UNW_MIPS_R11, UNW_MIPS_R12, UNW_MIPS_R13, UNW_MIPS_R14,
+    UNW_MIPS_R15, UNW_MIPS_R16, UNW_MIPS_R17, UNW_MIPS_R18, UNW_MIPS_R19,
+    UNW_MIPS_R20, UNW_MIPS_R21, UNW_MIPS_R22, UNW_MIPS_R23, UNW_MIPS_R24,
+    UNW_MIPS_R25, UNW_MIPS_R26, UNW_MIPS_R27, UNW_MIPS_R28, UNW_MIPS_R29,
+    UNW_MIPS_R30, UNW_MIPS_R31,
+    UNW_MIPS_F0, UNW_MIPS_F1, UNW_MIPS_F2, UNW_MIPS_F3, UNW_MIPS_F4,
+    UNW_MIPS_F5, UNW_MIPS_F6, UNW_MIPS_F7, UNW_MIPS_F8, UNW_MIPS_F9,
+    UNW_MIPS_F10, UNW_MIPS_F11, UNW_MIPS_F12, UNW_MIPS_F13, UNW_MIPS_F14,
+    UNW_MIPS_F15, UNW_MIPS_F16, UNW_MIPS_F17, UNW_MIPS_F18, UNW_MIPS_F19,
+    UNW_MIPS_F20, UNW_MIPS_F21, UNW_MIPS_F22, UNW_MIPS_F23, UNW_MIPS_F24,
+    UNW_MIPS_F25, UNW_MIPS_F26, UNW_MIPS_F27, UNW_MIPS_F28, UNW_MIPS_F29,
+    UNW_MIPS_F30, UNW_MIPS_F31,
+    UNW_MIPS_PC = 66, UNW_MIPS_CFA = UNW_MIPS_R29
+} mips_regnum_t;
+/* clang-format on */
+
+#define UNW_TDEP_IP UNW_MIPS_PC
+#define UNW_TDEP_SP UNW_MIPS_R29
+#define UNW_TDEP_EH UNW_MIPS_R4
+#define UNW_TDEP_NUM_EH_REGS 2
+#define UNW_TDEP_LAST_REG UNW_MIPS_PC
+#define UNW_TDEP_CURSOR_LEN 128
+
+#define unw_is_fpreg(number) ((number) >= UNW_MIPS_F0 && (number) <= UNW_MIPS_F31)
+
+typedef double unw_fpreg_t;
+
+typedef struct unw_context {
+    unw_word_t regs[33]; /* $0-$31, pc */
+    uint64_t fpregs[8];  /* o32: f20, f22, ... f30; n64: f24-f31 */
+} unw_context_t;
+
+#endif
