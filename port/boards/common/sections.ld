@@ -25,9 +25,9 @@ SECTIONS
         __exidx_end = .;
     } > CODE
     .eh_frame_hdr : {
-        PROVIDE(__eh_frame_hdr_start = SIZEOF(.eh_frame_hdr) > 0 ? . : 0);
         *(.eh_frame_hdr)
     } > CODE
+    PROVIDE(__eh_frame_hdr_start = SIZEOF(.eh_frame_hdr) > 0 ? ADDR(.eh_frame_hdr) : 0);
     .eh_frame : {
         PROVIDE(__eh_frame_start = .);
         KEEP(*(.eh_frame))
