@@ -29,12 +29,12 @@ UNSPOOL_INLINE bool same_name(unspool_word stored, const struct key *key)
 }
 
 /* Where the name of a long entry lies, with a word after it; 0 if it cannot be the key. */
-UNSPOOL_INLINE unspool_word long_name(const struct unspool_part *part, unspool_word entry,
+UNSPOOL_INLINE unspool_word long_name(const struct unspool_part *part, unspool_word fields,
                                       const struct key *key)
 {
     unspool_word size = part->end - part->start;
-    unspool_word offset = (unspool_word)unspool_load_unaligned(entry + 5, 4);
-    if (unspool_load_unaligned(entry + 1, 4) != key->hash || offset > size ||
+    unspool_word offset = (unspool_word)unspool_load_unaligned(fields + 4, 4);
+    if (unspool_load_unaligned(fields, 4) != key->hash || offset > size ||
         size - offset < 4 + key->length + UNSPOOL_WORD)
         return 0;
     unspool_word record = part->start + offset;
@@ -46,15 +46,19 @@ UNSPOOL_INLINE unspool_word search_bucket(const struct unspool_part *part, unspo
                                           const struct key *key)
 {
     unspool_word end = bucket + UNSPOOL_BUCKET;
-    for (unspool_word entry = bucket + 1, size; entry < end; entry += size) {
-        unsigned length = unspool_load8(entry);
-        size = length == UNSPOOL_LONG_NAME ? UNSPOOL_LONG_ENTRY : 1 + length + UNSPOOL_WORD;
-        if (length == 0 || size > end - entry)
-            break;
-        unspool_word name = length == UNSPOOL_LONG_NAME ? long_name(part, entry, key)
-                            : length == key->length     ? entry + 1
-                                                        : 0;
-        if (name != 0 && same_name(name, key))
+    for (unspool_word entry = bucket + 1, length; entry < end && (length = unspool_load8(entry));) {
+        unspool_word name = entry + 1;
+        if (UNSPOOL_UNLIKELY(length == UNSPOOL_LONG_NAME)) {
+            entry += UNSPOOL_LONG_ENTRY;
+            name = entry <= end ? long_name(part, name, key) : 0;
+            if (name == 0)
+                continue;
+        } else {
+            entry = name + length + UNSPOOL_WORD;
+            if (length != key->length || entry > end)
+                continue;
+        }
+        if (same_name(name, key))
             return name;
     }
     return 0;

@@ -18,10 +18,14 @@ enum {
     UNSPOOL_LONG_ENTRY = 1 + 4 + 4
 };
 
-/* Compilers make one load of this where the processor has one. */
+/* Little-endian, at any alignment. */
 static inline uint32_t unspool_four_bytes(const uint8_t *at)
 {
-    return at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
+    struct __attribute__((packed, may_alias)) unaligned {
+        uint32_t value;
+    };
+    uint32_t value = ((const struct unaligned *)at)->value;
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap32(value) : value;
 }
 
 /* Hashes groups of four bytes, of which the last has zeros from the name's end on. */

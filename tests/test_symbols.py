@@ -84,8 +84,10 @@ def symbol_table(firmware):
         # Assembly has entry points inside other functions, whose names are as good.
         if start in starts:
             names[start] |= names[starts[start]]
-        end = max(end, start + size)
-        starts |= dict.fromkeys(range(start, end), start)
+            names[starts[start]] |= names[start]
+        if size > 0:
+            end = max(end, start + size)
+            starts |= dict.fromkeys(range(start, end), start)
     return names, starts
 
 
@@ -180,36 +182,41 @@ def check_everything(target, *sources, **options):
 
 @functools.cache
 def lld():
-    """GCC looks for a cross linker only among its own programs."""
+    """GCC looks for a cross linker only among its own programs, and lld needs no LTO plugin."""
     folder = scratch_path("lld")
     folder.mkdir()
     (folder / "ld.lld").symlink_to(shutil.which("ld.lld"))
-    return (f"-B{folder}", "-fuse-ld=lld")
+    return (f"-B{folder}", "-fuse-ld=lld", "-fno-lto")
 
 
 def test_an_image_with_libc_and_libstdcxx():
     assert check_everything("cortex-m3", *SAMPLE, LIBRARY, libc="newlib") > 20_000
 
 
-@pytest.mark.parametrize("target", QEMU_TARGETS)
-def test_every_target(target):
+@pytest.mark.parametrize("target", ["cortex-m0", "cortex-a15", "aarch64", "mips64el", "x86_64"])
+def test_every_kind_of_target(target):
     check_everything(target, *SAMPLE, libc="none")
+
+
+def test_big_endian_with_mips16():
+    flags = ("-O2", "-mips16", "-minterlink-mips16")
+    check_everything("mips32eb", *SAMPLE, libc="none", flags=flags)
 
 
 @pytest.mark.parametrize(
     "compiler,linker,flags",
     [
         ("gcc", "ld", "-O0 -gdwarf-2"),
-        ("gcc", "ld", "-O1 -gdwarf-3"),
+        ("gcc", "ld", "-O1 -gdwarf-3 -gstrict-dwarf"),
         ("gcc", "ld", "-O3 -gdwarf-4 -gz=zlib"),
         ("gcc", "ld", "-Os -gdwarf-5 -gz=zlib-gnu"),
         ("gcc", "ld", "-O2 -flto"),
         ("gcc", "ld", "-O2 -fno-function-sections -gdwarf64"),
-        ("gcc", "lld", "-O2"),
+        ("gcc", "lld", "-O2 -gsplit-dwarf"),
         ("clang", "ld", "-O0 -gdwarf-2"),
         ("clang", "ld", "-O2 -gdwarf-5"),
         ("clang", "lld", "-Os -gdwarf-4 -gz=zlib"),
-        ("clang", "lld", "-O3 -gdwarf-5"),
+        ("clang", "lld", "-O3 -flto -ffat-lto-objects -Wno-ignored-optimization-argument"),
     ],
 )
 def test_every_toolchain(compiler, linker, flags):

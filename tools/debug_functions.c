@@ -57,8 +57,8 @@ GArray *debug_read_functions(const struct elf_file *elf)
         const struct elf_symbol *symbol = best_at(elf->symbols, &index);
         const struct elf_section *section =
             symbol ? elf_file_section_at(elf, symbol->address) : NULL;
-        if (!section || !section->is_code ||
-            (symbol->kind == ELF_LABEL && symbol->address < covered))
+        /* Inside a function lie the labels of assembly, and those of MIPS16's constants. */
+        if (!section || !section->is_code || (symbol->size == 0 && symbol->address < covered))
             continue;
 
         uint64_t rest = section->address + section->size - symbol->address;

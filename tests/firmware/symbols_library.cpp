@@ -46,9 +46,10 @@ extern "C" int use_library(int count)
     for (int i = 0; i < count; i++)
         readings[std::to_string(i % 3)].push_back(std::rand());
     int total = 0;
-    for (auto &[name, values] : readings) {
+    for (auto &reading : readings) {
+        auto &values = reading.second;
         std::sort(values.begin(), values.end(), [](int a, int b) { return a % 7 < b % 7; });
-        plant::Sensor sensor(name);
+        plant::Sensor sensor(reading.first);
         total += show([&sensor](int channel) { return sensor.read(channel); }, values.front());
     }
     return total;
