@@ -2,7 +2,7 @@
 
 addr2line is itself misled by the records that --gc-sections leaves at 0, so where code begins
 there, it is asked about the same objects linked elsewhere. GNU's misses inlined calls in clang's
-DWARF 5 and is a byte off in Thumb assembly, so where it disagrees, LLVM's decides.
+DWARF 5, and all lines in .zdebug sections, so where it disagrees, LLVM's decides.
 """
 
 import functools
@@ -117,7 +117,9 @@ def check_against_addr2line(firmware, answers, oracle=None, move=lambda address:
     assert all(answers[address][0] == address - starts[address] for address in addresses)
     disputed = dict.fromkeys(addresses)
     for program in (firmware.target.tool("addr2line"), "llvm-addr2line"):
-        expected = by_addr2line(program, oracle or firmware, map(move, disputed))
+        # An instruction's second byte, since MIPS16's rows have the mode bit.
+        asked = [move(address) + step_of(firmware) - 1 for address in disputed]
+        expected = by_addr2line(program, oracle or firmware, asked)
         disputed = {
             address: (hex(address), answers[address][1], theirs)
             for address, theirs in zip(disputed, expected, strict=True)
