@@ -70,9 +70,15 @@ void unspool_flow_set(struct unspool_flow *flow, unsigned column, unspool_place 
     }
 }
 
-unspool_place unspool_flow_load(const struct unspool_flow *flow, unspool_place address)
+unspool_place unspool_flow_load(const struct unspool_flow *flow, unspool_place address,
+                                unsigned column)
 {
     if (!is_on_stack(flow, address))
+        return UNKNOWN;
+    /* Saved through sp and restored through a frame pointer, it may be one slot or two. */
+    unsigned owner = column == UNSPOOL_PC ? UNSPOOL_LR : column;
+    if (owner >= UNSPOOL_LR && owner < flow->columns && SLOT(flow, owner).address != UNKNOWN &&
+        !same_base(SLOT(flow, owner).address, address))
         return UNKNOWN;
     for (unsigned saved = UNSPOOL_LR; saved < flow->columns; saved++) {
         if (SLOT(flow, saved).address == address)
@@ -94,7 +100,8 @@ void unspool_flow_store(struct unspool_flow *flow, unspool_place address, unsign
     /* Only the first store of a value saves it. A tail call saves again what was just restored. */
     unspool_place value = unspool_flow_get(flow, column);
     unsigned owner = value & UNSPOOL_PLACE_LOAD ? column : value - UNSPOOL_FROM_COLUMN;
-    if (owner >= UNSPOOL_LR && owner < flow->columns && SLOT(flow, owner).address == UNKNOWN)
+    if (owner >= UNSPOOL_LR && owner < flow->columns && SLOT(flow, owner).address == UNKNOWN &&
+        (owner == UNSPOOL_LR || is_preserved(owner)))
         SLOT(flow, owner) = (struct unspool_flow_slot){address, value};
 }
 
@@ -128,18 +135,18 @@ void unspool_flow_pass_call(struct unspool_flow *flow)
 }
 
 static unspool_place evaluate(const struct unspool_flow *flow, unspool_place cfa,
-                              unspool_place place)
+                              unspool_place place, unsigned column)
 {
     unsigned base = unspool_place_base(place);
     unspool_place value =
         base == UNSPOOL_FROM_CFA ? cfa : unspool_flow_get(flow, base - UNSPOOL_FROM_COLUMN);
     value = unspool_flow_offset(value, unspool_place_offset(place));
-    return place & UNSPOOL_PLACE_LOAD ? unspool_flow_load(flow, value) : value;
+    return place & UNSPOOL_PLACE_LOAD ? unspool_flow_load(flow, value, column) : value;
 }
 
 bool unspool_flow_pull_back(const struct unspool_flow *flow, struct unspool_rule *rule)
 {
-    unspool_place cfa = evaluate(flow, UNKNOWN, rule->cfa);
+    unspool_place cfa = evaluate(flow, UNKNOWN, rule->cfa, UNSPOOL_SP);
     if (column_of(cfa) >= UNSPOOL_COLUMNS)
         return false;
     rule->cfa = cfa;
@@ -150,7 +157,7 @@ bool unspool_flow_pull_back(const struct unspool_flow *flow, struct unspool_rule
             rule->place[column] = UNSPOOL_SAME;
             continue;
         }
-        place = place == UNSPOOL_SAME ? flow->value[column] : evaluate(flow, cfa, place);
+        place = place == UNSPOOL_SAME ? flow->value[column] : evaluate(flow, cfa, place, column);
         if (same_base(place, cfa | UNSPOOL_PLACE_LOAD))
             place += UNSPOOL_FROM_CFA - cfa;
         else if (unspool_flow_is_number(place))

@@ -93,8 +93,9 @@ UNSPOOL_INLINE unspool_place unspool_flow_number(unspool_word number)
 
 void unspool_flow_set(struct unspool_flow *flow, unsigned column, unspool_place value);
 
-/* These move whole words. */
-unspool_place unspool_flow_load(const struct unspool_flow *flow, unspool_place address);
+/* These move whole words. A load gives the value, which is meant for `column`. */
+unspool_place unspool_flow_load(const struct unspool_flow *flow, unspool_place address,
+                                unsigned column);
 void unspool_flow_store(struct unspool_flow *flow, unspool_place address, unsigned column);
 
 /* Takes the next of `choices`. */

@@ -45,7 +45,7 @@ UNSPOOL_INLINE void move_word(struct unspool_flow *flow, uint32_t bits, unsigned
     if (!(bits & UNSPOOL_ARM_LOADS))
         unspool_flow_store(flow, address, column);
     else
-        flow->value[column] = unspool_flow_load(flow, address);
+        flow->value[column] = unspool_flow_load(flow, address, column);
 }
 
 enum unspool_transfer unspool_arm_move_many(struct unspool_flow *flow, uint32_t bits)

@@ -44,6 +44,14 @@ UNSPOOL_INLINE bool has_pushed(const struct unspool_flow *flow)
     return (uint8_t)sp == UNSPOOL_ENTRY_CFA && (int32_t)sp < 0;
 }
 
+UNSPOOL_INLINE bool has_popped_lr(const struct unspool_flow *flow)
+{
+    unspool_place slot = flow->value[UNSPOOL_LR] ^ UNSPOOL_PLACE_LOAD;
+    unspool_place sp = flow->value[UNSPOOL_SP];
+    return (uint8_t)slot == (uint8_t)sp && !(sp & UNSPOOL_PLACE_LOAD) &&
+           (int32_t)slot < (int32_t)sp;
+}
+
 static void enter(struct search *search, const struct unspool_exidx_entry *entry)
 {
     search->entry = entry->address;
@@ -91,6 +99,8 @@ UNSPOOL_INLINE bool follow_ahead(struct search *search, bool stay_home)
             else if (transfer == UNSPOOL_JUMPS || (transfer == UNSPOOL_GOES_ON && !compiled))
                 transfer = enter_next(search) ? transfer : UNSPOOL_UNDECODED;
         }
+        if (transfer == UNSPOOL_ESCAPES && has_popped_lr(flow))
+            transfer = UNSPOOL_TAIL_CALLS;
         if (transfer == UNSPOOL_TAIL_CALLS)
             flow->value[UNSPOOL_PC] = flow->value[UNSPOOL_LR];
         if (transfer == UNSPOOL_RETURNS || transfer == UNSPOOL_TAIL_CALLS)
@@ -130,7 +140,7 @@ static bool look_ahead(struct search *search, unspool_word pc)
 enum anchor {
     NO_ANCHOR,
     AFTER_CALL,
-    AT_FORK,
+    AT_FORK, /* or at the pop before a tail call */
     AT_PROLOGUE,
     AT_ENTRY
 };
@@ -142,11 +152,27 @@ static enum anchor classify(struct search *search, unspool_word at)
         return AT_ENTRY;
     start_ahead(search, at);
     enum unspool_transfer transfer = unspool_arm32_decode(flow, NULL);
-    if (flow->forks != 0 || flow->mode != 0 || transfer == UNSPOOL_SWITCHES)
+    if (flow->forks != 0 || flow->mode != 0 || transfer == UNSPOOL_SWITCHES || has_popped_lr(flow))
         return AT_FORK;
     if (transfer == UNSPOOL_CALLS)
         return AFTER_CALL;
     return has_pushed(flow) ? AT_PROLOGUE : NO_ANCHOR;
+}
+
+/* The last case at or before `pc` of the `tbb` or `tbh` at `at`. Its table ends at the first. */
+UNSPOOL_NOINLINE static unspool_word nearest_case(const struct unspool_flow *flow, unspool_word at,
+                                                  unspool_word pc)
+{
+    unspool_word table = at + 3;
+    unsigned size = unspool_load16(table - 2) & 0x10 ? 2 : 1;
+    unspool_word end = flow->high;
+    unspool_word nearest = 0;
+    for (at = table; at + size <= end; at += size) {
+        unspool_word target = table + 2U * (size == 2 ? unspool_load16(at) : unspool_load8(at));
+        end = target < end ? target : end;
+        nearest = target < pc && target > nearest ? target : nearest;
+    }
+    return nearest | 1;
 }
 
 /* Runs the flow, which is at an anchor, to `pc`. */
@@ -161,8 +187,13 @@ static bool reaches(struct search *search, unspool_word pc, unsigned path, enum 
         unspool_flow_pass_call(flow);
     }
     while (flow->pc != pc) {
+        unspool_word from = flow->pc;
         enum unspool_transfer transfer = unspool_arm32_decode(flow, NULL);
-        if (steps-- == 0 || (transfer > UNSPOOL_JUMPS && transfer != UNSPOOL_SWITCHES))
+        if (transfer == UNSPOOL_SWITCHES)
+            flow->pc = nearest_case(flow, from, pc);
+        else if (transfer > UNSPOOL_JUMPS)
+            return false;
+        if (steps-- == 0)
             return false;
     }
     return true;
@@ -188,6 +219,13 @@ static bool come_from(struct search *search, unspool_word at, enum anchor anchor
            reaches(search, pc, path, anchor);
 }
 
+/* One anchor may know a frame by sp alone, and another by the frame pointer alone. */
+UNSPOOL_INLINE bool may_be_one_frame(unspool_place one, unspool_place other)
+{
+    return one == other || ((uint8_t)one != (uint8_t)other && one != UNSPOOL_ENTRY_CFA &&
+                            other != UNSPOOL_ENTRY_CFA);
+}
+
 UNSPOOL_NOINLINE static bool look_behind(struct search *search, unspool_word pc)
 {
     struct unspool_rule *rule = search->rule;
@@ -210,8 +248,9 @@ UNSPOOL_NOINLINE static bool look_behind(struct search *search, unspool_word pc)
         /* A push is a function's first only if the table's frame is whole in the end. */
         if (anchor == AT_PROLOGUE && !frameless && !unspool_flow_proves_cfa(search->flow, body))
             continue;
-        if (!unspool_flow_rule(search->flow, (uint8_t)body - (unsigned)UNSPOOL_FROM_COLUMN, rule) ||
-            (cfa != 0 && (rule->cfa != cfa || rule->place[UNSPOOL_PC] != caller)))
+        if (!unspool_flow_rule(search->flow, (uint8_t)body - (unsigned)UNSPOOL_FROM_COLUMN, rule))
+            continue;
+        if (cfa != 0 && (!may_be_one_frame(rule->cfa, cfa) || rule->place[UNSPOOL_PC] != caller))
             return false;
         cfa = rule->cfa;
         caller = rule->place[UNSPOOL_PC];
