@@ -7,6 +7,7 @@ from targets import DEFAULT, TARGETS
 TOOL = (
     "gcc",
     "libc6-dev",
+    "libcapstone-dev",
     "libcjson-dev",
     "libdw-dev",
     "libglib2.0-dev",
@@ -22,7 +23,7 @@ TESTS = (
 
 
 def needed(arguments: list[str]) -> set[str]:
-    if {"test", "bench", "lint"} & set(arguments):
+    if {"test", "bench", "exactness", "lint"} & set(arguments):
         return {*TOOL, *TESTS}.union(
             *(target.packages for target in TARGETS.values()),
             *(libc.packages for target in TARGETS.values() for libc in target.libcs),

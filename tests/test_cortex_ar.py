@@ -137,7 +137,7 @@ def test_a_handler_can_give_up_and_report():
     assert outcome.trace == (["handled_load_body", "variable_frame"], "complete")
 
 
-@pytest.mark.parametrize("table", ["native", "eh_frame"])
+@pytest.mark.parametrize("table", ["native", "eh_frame", "packed"])
 def test_interrupts_at_every_instruction_of_mixed_code_and_its_veneers(table):
     seen, stopped = sweep(A15, table=table)
     veneers = {name for name in seen if name.startswith("__")}

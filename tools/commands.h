@@ -4,5 +4,6 @@
 
 int pack_command(int argc, char **argv);
 int decode_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 
 #endif

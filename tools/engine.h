@@ -4,6 +4,7 @@
 #ifndef TOOLS_ENGINE_H
 #define TOOLS_ENGINE_H
 
+#include "coverage.h"
 #include "elf_file.h"
 #include "table_writer.h"
 
@@ -31,6 +32,9 @@ struct engine {
 
     /* unspool_stop_text() */
     const char *(*stop_text)(unsigned stop);
+
+    /* Of the table that the firmware chose; for a packed one, as `pack` would fill it now. */
+    void (*measure_coverage)(const struct elf_file *elf, struct coverage *result);
 };
 
 void engine_register(const struct engine *engine);

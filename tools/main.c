@@ -13,6 +13,7 @@ static const struct command {
 } commands[] = {
     {"pack", pack_command, "fill the table that UNSPOOL_TABLE reserved in an ELF"},
     {"decode", decode_command, "add names, lines and inlined calls to the reports in a log"},
+    {"check", check_command, "list the code that cannot be unwound, and why"},
 };
 
 static void print_help(void)

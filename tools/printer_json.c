@@ -1,8 +1,8 @@
 /* One JSON object a line: a report when it ends, or a line of other text at once. */
-#include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "json.h"
 #include "printer.h"
 #include "text.h"
 
@@ -31,12 +31,6 @@ static void emit(struct printer *printer, cJSON *object)
     cJSON_Delete(object);
 }
 
-/* `text` must outlive the item. */
-static cJSON *string_or_null(const char *text)
-{
-    return text ? cJSON_CreateStringReference(text) : cJSON_CreateNull();
-}
-
 /* cJSON would print it as a double, and scan it back to check. */
 static cJSON *number_or_null(bool is_known, unsigned value)
 {
@@ -54,20 +48,12 @@ static char *excerpt(const struct report_line *line, size_t from, size_t to)
     return g_strstrip(g_string_free(text, FALSE));
 }
 
-/* Not a number, since many readers would round it. */
-static void add_address(cJSON *object, const char *key, uint64_t address)
-{
-    char text[sizeof "0x" + 16];
-    g_snprintf(text, sizeof text, "0x%08" PRIx64, address);
-    cJSON_AddStringToObject(object, key, text);
-}
-
 static void add_level(cJSON *object, const struct place_level *level)
 {
-    cJSON_AddItemToObjectCS(object, "function", string_or_null(level->function));
-    cJSON_AddItemToObjectCS(object, "file", string_or_null(level->file));
+    cJSON_AddItemToObjectCS(object, "function", json_string_or_null(level->function));
+    cJSON_AddItemToObjectCS(object, "file", json_string_or_null(level->file));
     cJSON_AddItemToObjectCS(object, "line", number_or_null(level->file, level->line));
-    cJSON_AddItemToObjectCS(object, "source", string_or_null(level->source));
+    cJSON_AddItemToObjectCS(object, "source", json_string_or_null(level->source));
 }
 
 /* All of a frame but its number. */
@@ -76,7 +62,7 @@ static char *render(const struct report_frame *frame, const struct place *place)
     static const struct place_level unknown;
     const struct place_level *outermost = place ? place->levels : &unknown;
     cJSON *object = cJSON_CreateObject();
-    add_address(object, "pc", frame->pc);
+    json_add_address(object, "pc", frame->pc);
     cJSON_AddBoolToObject(object, "interrupted", frame->interrupted);
     add_level(object, outermost);
     cJSON_AddItemToObjectCS(
@@ -126,7 +112,7 @@ static void set_image(struct json_printer *self, const struct report_image *give
     char id[9];
     cJSON *image = cJSON_CreateObject();
     cJSON_AddStringToObject(image, "format", given->format);
-    add_address(image, "base", given->base);
+    json_add_address(image, "base", given->base);
     g_snprintf(id, sizeof id, "%08" PRIx32, given->id);
     cJSON_AddStringToObject(image, "id", id);
     set(self, "image", image);

@@ -94,15 +94,28 @@ uint32_t code_map_number_decoded(struct code_map *map, enum unspool_stop stop,
     return code_map_number(map, &whole);
 }
 
-uint32_t *code_map_numbers(const struct code_map *map, unspool_word start, unspool_word size)
+const struct stretch *code_map_stretch(const struct code_map *map, unspool_word address)
 {
     for (guint i = 0; i < map->stretches->len; i++) {
         const struct stretch *stretch = &g_array_index(map->stretches, struct stretch, i);
-        unspool_word offset = start - stretch->start;
-        if (offset < stretch->size && size <= stretch->size - offset)
-            return stretch->rule_numbers + offset / GRANULE;
+        if (address - stretch->start < stretch->size)
+            return stretch;
     }
     return NULL;
+}
+
+uint32_t *code_map_numbers(const struct code_map *map, unspool_word start, unspool_word size)
+{
+    const struct stretch *stretch = code_map_stretch(map, start);
+    if (!stretch || size > stretch->size - (start - stretch->start))
+        return NULL;
+    return stretch->rule_numbers + (start - stretch->start) / GRANULE;
+}
+
+const struct whole_rule *code_map_rule(const struct code_map *map, unspool_word address)
+{
+    const uint32_t *number = code_map_numbers(map, address, GRANULE);
+    return g_ptr_array_index(map->rules, number ? *number : RULE_NOT_CODE);
 }
 
 void code_map_describe(struct code_map *map, unspool_word start, unspool_word end, uint32_t number)

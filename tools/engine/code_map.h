@@ -44,6 +44,11 @@ uint32_t code_map_number(struct code_map *map, const struct whole_rule *rule);
 uint32_t code_map_number_decoded(struct code_map *map, enum unspool_stop stop,
                                  const struct unspool_rule *rule);
 
+/* NULL outside the code. */
+const struct stretch *code_map_stretch(const struct code_map *map, unspool_word address);
+
+const struct whole_rule *code_map_rule(const struct code_map *map, unspool_word address);
+
 /* The rule numbers of [start, start + size), or NULL unless one stretch holds it all. */
 uint32_t *code_map_numbers(const struct code_map *map, unspool_word start, unspool_word size);
 

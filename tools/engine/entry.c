@@ -71,6 +71,7 @@ static const char *stop_text(unsigned stop)
 
 __attribute__((constructor)) static void register_engine(void)
 {
-    static const struct engine engine = {matches, pack_rules, identify, hash_code, stop_text};
+    static const struct engine engine = {matches,   pack_rules, identify,
+                                         hash_code, stop_text,  measure_coverage};
     engine_register(&engine);
 }

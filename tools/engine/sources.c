@@ -74,16 +74,24 @@ static void count_functions(const struct code_map *map, const struct elf_file *e
              elf->path);
 }
 
-void describe_code(struct code_map *map, const struct elf_file *elf, struct pack_summary *summary)
+struct functions *describe_from_all(struct code_map *map, const struct elf_file *elf)
 {
     describe_from_cfi(map, elf);
+    struct functions *functions = functions_new(elf, map);
+    describe_from_flow(map, functions);
 #if UNSPOOL_ARM32
     describe_from_exidx(map, elf);
 #endif
 #if UNSPOOL_CORTEX_AR
     describe_handlers(map, elf);
 #endif
-    count_functions(map, elf, summary);
     mark_entry_point(map, elf);
     absorb_padding(map, elf);
+    return functions;
+}
+
+void describe_code(struct code_map *map, const struct elf_file *elf, struct pack_summary *summary)
+{
+    functions_free(describe_from_all(map, elf));
+    count_functions(map, elf, summary);
 }
