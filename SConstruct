@@ -24,6 +24,7 @@ scons [target=NAME]        build/NAME/libunspool.a
 scons tool                 build/host/unspool
 scons demo [target=NAME]   crash a small firmware under QEMU
 scons test                 format, lint and all tests
+scons exactness            the oracle over every compiler, libc and level
 scons bench                every figure beside its peer's
 
 Targets: {", ".join(TARGETS)}. The default is {DEFAULT}.
