@@ -28,7 +28,7 @@ static enum table_state state_of(const struct elf_file *elf, enum table_format f
         return unspool_exidx_start() == unspool_exidx_end() ? TABLE_MISSING : TABLE_READY;
     if (format == FORMAT_EH_FRAME)
         return unspool_eh_frame_hdr_address() ? TABLE_READY : TABLE_MISSING;
-    enum unspool_stop stop = unspool_packed_state();
+    enum unspool_stop stop = unspool_packed_state(unspool_packed_address());
     if (stop != UNSPOOL_OK)
         return stop == UNSPOOL_NOT_PACKED ? TABLE_UNPACKED : TABLE_OTHER_VERSION;
     uint32_t id = UNSPOOL_HEADER(unspool_packed_address(), id);

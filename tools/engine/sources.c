@@ -77,6 +77,7 @@ static void count_functions(const struct code_map *map, const struct elf_file *e
 struct functions *describe_from_all(struct code_map *map, const struct elf_file *elf)
 {
     describe_from_cfi(map, elf);
+    mark_entry_point(map, elf);
     struct functions *functions = functions_new(elf, map);
     describe_from_flow(map, functions);
 #if UNSPOOL_ARM32
@@ -85,7 +86,6 @@ struct functions *describe_from_all(struct code_map *map, const struct elf_file 
 #if UNSPOOL_CORTEX_AR
     describe_handlers(map, elf);
 #endif
-    mark_entry_point(map, elf);
     absorb_padding(map, elf);
     return functions;
 }
