@@ -328,7 +328,7 @@ static bool start(const struct paths *paths, unspool_word address, union whole_f
     UNSPOOL_RULE(rule, UNSPOOL_COLUMNS);
     rule->interrupts = known->interrupts;
     rule->cfa = known->cfa;
-    memcpy(rule->place, known->place, sizeof known->place);
+    memcpy(rule->place, known->place, UNSPOOL_COLUMNS * sizeof(unspool_place));
     at->flow = (struct unspool_flow){
         .low = stretch->start, .high = stretch->start + stretch->size, .columns = UNSPOOL_COLUMNS};
     unspool_word pc = address | (paths->function->entry - paths->function->start);
