@@ -349,12 +349,12 @@ def test_memory_does_not_grow_with_the_log(crash):
 
 
 def test_command_line(crash, tmp_path):
-    log, stripped = tmp_path / "crash.log", tmp_path / "stripped.elf"
+    log = tmp_path / "crash.log"
     log.write_text(crash.log)
     both = run(TOOL, "decode", crash.elf, log, "-", input=crash.log).stdout
     assert both == decode(crash.elf, crash.log).stdout * 2
     assert "--json" in run(TOOL, "decode", "--help").stdout
-    run("arm-none-eabi-strip", crash.elf, "-o", stripped)
+    stripped = build("cortex-m3", *SOURCES, libc="none", link_flags=("-s",)).elf
     for arguments, status, cause in [
         ((), 2, "needs the firmware's ELF"),
         (("--color=blue", crash.elf), 2, "blue"),

@@ -255,10 +255,9 @@ def test_packing_gives_the_same_bytes_whatever_the_table_held(tmp_path):
     assert re.search(r"^names +\d+ bytes .*^lines +\d+ bytes", costs, re.M | re.S)
 
 
-def test_lines_need_debug_information(tmp_path):
-    firmware = build("cortex-m3", *SAMPLE, libc="none", table="packed", pack=None)
-    stripped = tmp_path / "stripped.elf"
-    run(firmware.target.tool("objcopy"), "-R", ".debug_line", firmware.elf, stripped)
+def test_lines_need_debug_information():
+    options = {"table": "packed", "pack": None, "link_flags": ("-Wl,--strip-debug",)}
+    stripped = build("cortex-m3", *SAMPLE, libc="none", flags=("-funwind-tables",), **options).elf
     before = stripped.read_bytes()
     done = run(TOOL, "pack", "--lines", stripped, check=False)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
