@@ -36,7 +36,7 @@ def measure(target, image, table, *macros):
         main,
         *sources,
         table=table,
-        libc="none",
+        libc=None if "-DPEER" in macros else "none",
         flags=("-O2", "-DBOARD_WITHOUT_FAULT_ENTRY"),
         link_flags=(f"-Wl,-Map={link_map}",),
         libraries=libraries,
