@@ -71,11 +71,15 @@ bool unspool_cfi_open_record(const struct unspool_cfi *cfi, unspool_word address
 enum unspool_stop unspool_cfi_read_fde(struct unspool_cfi *cfi, unspool_word address,
                                        struct unspool_fde *fde);
 
-/* Runs the FDE that was read last as far as `address`. `row_end` gets an address above it, up to
- * which the rule holds. */
+/* Runs the FDE that was read last as far as `address`. `row_end`, unless NULL, gets an address
+ * above it, up to which the rule holds. */
 enum unspool_stop unspool_cfi_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
                                    unspool_word address, struct unspool_rule *rule,
                                    unspool_word *row_end);
+
+/* The same for a rule of UNSPOOL_SHORT_COLUMNS, faster and in less stack. */
+enum unspool_stop unspool_cfi_short_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
+                                         unspool_word address, struct unspool_rule *rule);
 
 /* The same for a rule of UNSPOOL_RESTORED_COLUMNS. It sets `cfi->arguments` too. */
 enum unspool_stop unspool_cfi_cursor_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,

@@ -40,7 +40,6 @@ enum opcode {
 struct machine {
     struct unspool_cfi *cfi;
     struct unspool_rule *rule;
-    const struct unspool_fde *fde;
     struct unspool_bytes program;
     unspool_word location;
     const unspool_place *initial_row; /* NULL while the CIE's own program runs */
@@ -71,17 +70,17 @@ static void restore_column(struct machine *machine, unsigned column)
             machine->initial_row ? machine->initial_row[1 + column] : UNSPOOL_SAME;
 }
 
-static unspool_word read_unsigned(struct machine *machine)
+UNSPOOL_INLINE unspool_word read_unsigned(struct machine *machine)
 {
-    return unspool_read_uleb(&machine->program);
+    return unspool_read_leb(&machine->program, false);
 }
 
-static unspool_word read_factored(struct machine *machine, bool is_signed)
+UNSPOOL_INLINE unspool_word read_factored(struct machine *machine, bool is_signed)
 {
     return unspool_read_leb(&machine->program, is_signed) * machine->cfi->cie.data_alignment;
 }
 
-static unsigned read_column(struct machine *machine)
+UNSPOOL_INLINE unsigned read_column(struct machine *machine)
 {
     return unspool_arch_column(read_unsigned(machine));
 }
@@ -93,7 +92,7 @@ static unspool_place checked_place(struct machine *machine, unsigned base, unspo
     return unspool_value_place(base, offset);
 }
 
-static unspool_place read_expression(struct machine *machine, unsigned load)
+UNSPOOL_INLINE unspool_place read_expression(struct machine *machine, unsigned load)
 {
     unspool_word offset = machine->program.at - machine->rule->origin;
     unspool_skip(&machine->program, read_unsigned(machine));
@@ -177,7 +176,6 @@ UNSPOOL_NOINLINE static enum unspool_stop run_rare_instruction(struct machine *m
     struct unspool_rule *rule = machine->rule;
     size_t row_size = 1U + rule->columns;
     switch (opcode) {
-    case CFA_NOP:
     case CFA_NEGATE_RA_STATE: /* a signature is stripped whether it is there or not */
         break;
     case CFA_GNU_ARGS_SIZE:
@@ -186,7 +184,7 @@ UNSPOOL_NOINLINE static enum unspool_stop run_rare_instruction(struct machine *m
     case CFA_SET_LOC:
         machine->location = unspool_arch_code_address(
             unspool_read_pointer(machine->cfi, &machine->program,
-                                 machine->cfi->cie.pointer_encoding, machine->fde->start));
+                                 machine->cfi->cie.pointer_encoding, machine->rule->code_start));
         break;
     case CFA_ADVANCE_LOC1:
     case CFA_ADVANCE_LOC2:
@@ -215,7 +213,9 @@ UNSPOOL_NOINLINE static enum unspool_stop run_rare_instruction(struct machine *m
         set_cfa(machine, opcode);
         break;
     default:
-        if (opcode >= CFA_RESTORE)
+        if (opcode - CFA_ADVANCE_LOC < 0x40)
+            machine->location += (opcode - CFA_ADVANCE_LOC) * machine->cfi->cie.code_alignment;
+        else if (opcode >= CFA_RESTORE)
             restore_column(machine, unspool_arch_column(opcode - CFA_RESTORE));
         else
             set_column(machine, opcode);
@@ -223,36 +223,40 @@ UNSPOOL_NOINLINE static enum unspool_stop run_rare_instruction(struct machine *m
     return UNSPOOL_OK;
 }
 
-/* Runs until the location passes `address`. Three instructions make up nearly all of a prologue;
+/* Runs until the location passes `address`. A few instructions make up nearly all of a program;
  * they run here, with the machine's state in registers. */
-static enum unspool_stop run(struct machine *machine, struct unspool_bytes program,
-                             unspool_word address)
+UNSPOOL_INLINE enum unspool_stop run(struct machine *machine, struct unspool_bytes program,
+                                     unspool_word address, unsigned columns)
 {
-    const struct unspool_cie *cie = &machine->cfi->cie;
     struct unspool_rule *rule = machine->rule;
-    unspool_word location = machine->location;
+    unspool_word code_alignment = machine->cfi->cie.code_alignment;
+    unspool_word location = rule->code_start;
 
-    while (program.at < program.end) {
+    while (UNSPOOL_LIKELY(program.at < program.end)) {
         unsigned opcode = unspool_load8(program.at++);
         if (opcode - CFA_ADVANCE_LOC < 0x40) {
-            location += (opcode - CFA_ADVANCE_LOC) * cie->code_alignment;
-        } else if (opcode - CFA_OFFSET < 0x40) {
+            location += (opcode - CFA_ADVANCE_LOC) * code_alignment;
+            if (location > address)
+                break;
+            if (UNSPOOL_UNLIKELY(program.at == program.end))
+                break;
+            opcode = unspool_load8(program.at++); /* seldom another advance */
+        }
+        if (opcode - CFA_OFFSET < 0x40) {
             unspool_word factored = unspool_read_uleb(&program);
             unsigned column = unspool_arch_column(opcode - CFA_OFFSET);
-            if (column < rule->columns) {
-                unspool_word offset = factored * cie->data_alignment;
-                if (UNSPOOL_UNLIKELY(!unspool_offset_fits(offset)))
-                    return UNSPOOL_BAD_TABLE;
-                rule->place[column] = unspool_memory_place(UNSPOOL_FROM_CFA, offset);
-            }
-            continue;
+            if (column >= columns)
+                continue;
+            unspool_word offset = factored * machine->cfi->cie.data_alignment;
+            if (UNSPOOL_UNLIKELY(!unspool_offset_fits(offset)))
+                return UNSPOOL_BAD_TABLE;
+            rule->place[column] = unspool_memory_place(UNSPOOL_FROM_CFA, offset);
         } else if (opcode == CFA_DEF_CFA_OFFSET && (uint8_t)rule->cfa != UNSPOOL_FROM_EXPRESSION) {
             unspool_word offset = unspool_read_uleb(&program);
             if (UNSPOOL_UNLIKELY(offset >= UNSPOOL_PLACE_LIMIT))
                 return UNSPOOL_BAD_TABLE;
             rule->cfa = unspool_value_place((uint8_t)rule->cfa, offset);
-            continue;
-        } else {
+        } else if (opcode != CFA_NOP) {
             machine->program = program;
             machine->location = location;
             enum unspool_stop stop = run_rare_instruction(machine, opcode);
@@ -260,9 +264,9 @@ static enum unspool_stop run(struct machine *machine, struct unspool_bytes progr
                 return stop;
             program.at = machine->program.at;
             location = machine->location;
+            if (location > address)
+                break;
         }
-        if (location > address)
-            break;
     }
     machine->location = location;
     return unspool_bytes_failed(&program) ? UNSPOOL_BAD_TABLE : UNSPOOL_OK;
@@ -276,31 +280,32 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
     struct machine machine;
     machine.cfi = cfi;
     machine.rule = rule;
-    machine.fde = fde;
     machine.saved_rows = saved_rows;
-    machine.saved_count = 0;
     machine.offset_before_expression = 0;
-    machine.location = fde->start;
     rule->origin = cfi->cie.address;
     rule->code_start = fde->start;
 
-    enum unspool_stop stop;
-    if (initial_row == cfi->short_row && cfi->has_short_row) {
+    /* The CIE's program, unless its row is known, and then the FDE's: one loop, so that run() is
+     * compiled once and takes no stack of its own. */
+    bool in_fde = initial_row == cfi->short_row && cfi->has_short_row;
+    if (UNSPOOL_LIKELY(in_fde))
         load_row(initial_row, rule, columns);
-    } else {
-        machine.initial_row = NULL;
+    else
         unspool_rule_clear(rule);
-        stop = run(&machine, cfi->cie.program, UNSPOOL_WORD_MAX);
-        if (stop != UNSPOOL_OK)
+    for (;; in_fde = true) {
+        machine.initial_row = in_fde ? initial_row : NULL;
+        machine.saved_count = 0;
+        enum unspool_stop stop = run(&machine, in_fde ? fde->program : cfi->cie.program,
+                                     in_fde ? address : UNSPOOL_WORD_MAX, columns);
+        if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
             return stop;
+        if (UNSPOOL_LIKELY(machine.initial_row))
+            break;
         save_row(initial_row, rule, columns);
         cfi->has_short_row |= initial_row == cfi->short_row;
-        machine.saved_count = 0;
-        machine.location = fde->start;
     }
-    machine.initial_row = initial_row;
-    stop = run(&machine, fde->program, address);
-    *row_end = machine.location > address ? machine.location : fde->start + fde->size;
+    if (row_end)
+        *row_end = machine.location > address ? machine.location : fde->start + fde->size;
 
     unsigned returns_in = cfi->cie.return_column;
     if (returns_in != UNSPOOL_PC) {
@@ -309,7 +314,7 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
             place == UNSPOOL_SAME ? unspool_column_place(returns_in, 0) : place;
     }
     rule->interrupts = cfi->cie.is_signal_frame;
-    return stop;
+    return UNSPOOL_OK;
 }
 
 /* `pool` holds the initial row and the saved ones. */
@@ -321,15 +326,6 @@ find_long_row(struct unspool_cfi *cfi, const struct unspool_fde *fde, unspool_wo
 {
     return find_row(cfi, fde, address, rule, row_end, pool, pool + 1 + rule->columns,
                     rule->columns);
-}
-
-/* A function of its own, so that a backtrace's stack does not hold the full pool. */
-UNSPOOL_NOINLINE static enum unspool_stop
-find_full_row(struct unspool_cfi *cfi, const struct unspool_fde *fde, unspool_word address,
-              struct unspool_rule *rule, unspool_word *row_end)
-{
-    unspool_place pool[POOL_SIZE(UNSPOOL_COLUMNS)];
-    return find_long_row(cfi, fde, address, rule, row_end, pool);
 }
 
 enum unspool_stop unspool_cfi_cursor_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
@@ -345,9 +341,14 @@ enum unspool_stop unspool_cfi_rule(struct unspool_cfi *cfi, const struct unspool
                                    unspool_word address, struct unspool_rule *rule,
                                    unspool_word *row_end)
 {
-    if (rule->columns != UNSPOOL_SHORT_COLUMNS)
-        return find_full_row(cfi, fde, address, rule, row_end);
+    unspool_place pool[POOL_SIZE(UNSPOOL_COLUMNS)];
+    return find_long_row(cfi, fde, address, rule, row_end, pool);
+}
+
+enum unspool_stop unspool_cfi_short_rule(struct unspool_cfi *cfi, const struct unspool_fde *fde,
+                                         unspool_word address, struct unspool_rule *rule)
+{
     unspool_place saved_rows[UNSPOOL_CFI_STATES * (1 + UNSPOOL_SHORT_COLUMNS)];
-    return find_row(cfi, fde, address, rule, row_end, cfi->short_row, saved_rows,
+    return find_row(cfi, fde, address, rule, NULL, cfi->short_row, saved_rows,
                     UNSPOOL_SHORT_COLUMNS);
 }

@@ -4,7 +4,7 @@
 
 /* How deep DW_CFA_remember_state may nest. GCC and clang use one level. */
 #ifndef UNSPOOL_CFI_STATES
-#define UNSPOOL_CFI_STATES 3
+#define UNSPOOL_CFI_STATES 2
 #endif
 
 /* The values that a DWARF expression may hold at once. */

@@ -1,5 +1,6 @@
 #include "eh_frame.h"
 
+#include "cfi_record.h"
 #include "hash.h"
 #include "index.h"
 #include "ram.h"
@@ -95,8 +96,8 @@ UNSPOOL_NOINLINE static enum unspool_stop explain_gap(const struct unspool_eh_fr
                                unspool_arch_code_address(read_field(table, next)), table->header);
 }
 
-UNSPOOL_INLINE enum unspool_stop find_fde(struct unspool_eh_frame *table, unspool_word pc,
-                                          bool interrupted, struct unspool_fde *fde)
+enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
+                                            bool interrupted, struct unspool_fde *fde)
 {
     unspool_word address = unspool_lookup_address(pc, interrupted);
     /* An entry may carry the instruction set's mode bit. */
@@ -111,7 +112,7 @@ UNSPOOL_INLINE enum unspool_stop find_fde(struct unspool_eh_frame *table, unspoo
         record = read_field(table, entry + table->entry_size / 2);
     }
 
-    enum unspool_stop stop = unspool_cfi_read_fde(&table->cfi, record, fde);
+    enum unspool_stop stop = read_fde(&table->cfi, record, fde);
     if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
         return stop;
     if (UNSPOOL_UNLIKELY(address - fde->start >= fde->size))
@@ -119,33 +120,12 @@ UNSPOOL_INLINE enum unspool_stop find_fde(struct unspool_eh_frame *table, unspoo
     return UNSPOOL_OK;
 }
 
-enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
-                                            bool interrupted, struct unspool_fde *fde)
-{
-    return find_fde(table, pc, interrupted, fde);
-}
-
-enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
-                                        bool interrupted, struct unspool_rule *rule)
-{
-    struct unspool_fde fde;
-    enum unspool_stop stop = find_fde(table, pc, interrupted, &fde);
-    if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
-        return stop;
-    unspool_word row_end;
-    stop = unspool_cfi_rule(&table->cfi, &fde, unspool_lookup_address(pc, interrupted), rule,
-                            &row_end);
-    return stop != UNSPOOL_OK
-               ? stop
-               : unspool_arch_review_cfi(pc, interrupted, fde.start + fde.size, rule);
-}
-
 static enum unspool_stop find_in_own_table(unspool_word pc, bool interrupted,
                                            struct unspool_rule *rule)
 {
     struct unspool_eh_frame table;
     enum unspool_stop stop = unspool_eh_frame_open_own(&table);
-    return stop != UNSPOOL_OK ? stop : unspool_eh_frame_find(&table, pc, interrupted, rule);
+    return stop != UNSPOOL_OK ? stop : unspool_eh_frame_find(&table, pc, interrupted, rule, false);
 }
 
 static void identify(struct unspool_identity *identity)

@@ -21,8 +21,21 @@ enum unspool_stop unspool_eh_frame_open_own(struct unspool_eh_frame *table);
 enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
                                             bool interrupted, struct unspool_fde *fde);
 
-/* As unspool_finder. */
-enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table, unspool_word pc,
-                                        bool interrupted, struct unspool_rule *rule);
+/* As unspool_finder. `is_short` promises that the rule is, which saves time and stack. */
+UNSPOOL_INLINE enum unspool_stop unspool_eh_frame_find(struct unspool_eh_frame *table,
+                                                       unspool_word pc, bool interrupted,
+                                                       struct unspool_rule *rule, bool is_short)
+{
+    struct unspool_fde fde;
+    enum unspool_stop stop = unspool_eh_frame_find_fde(table, pc, interrupted, &fde);
+    if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
+        return stop;
+    unspool_word address = unspool_lookup_address(pc, interrupted);
+    stop = is_short ? unspool_cfi_short_rule(&table->cfi, &fde, address, rule)
+                    : unspool_cfi_rule(&table->cfi, &fde, address, rule, NULL);
+    if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
+        return stop;
+    return unspool_arch_review_cfi(pc, interrupted, fde.start + fde.size, rule);
+}
 
 #endif

@@ -15,15 +15,22 @@ UNSPOOL_INLINE void begin_table(struct table *table)
     table->eh_frame.count = 0;
 }
 
+UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc, bool interrupted,
+                                           struct unspool_rule *rule)
+{
+    if (UNSPOOL_UNLIKELY(table->eh_frame.count == 0)) {
+        enum unspool_stop stop = unspool_eh_frame_open_own(&table->eh_frame);
+        if (stop != UNSPOOL_OK)
+            return stop;
+    }
+    return unspool_eh_frame_find(&table->eh_frame, pc, interrupted, rule, true);
+}
+
 UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
                                         unspool_word *code_start)
 {
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
-    enum unspool_stop stop = UNSPOOL_OK;
-    if (UNSPOOL_UNLIKELY(table->eh_frame.count == 0))
-        stop = unspool_eh_frame_open_own(&table->eh_frame);
-    if (stop == UNSPOOL_OK)
-        stop = unspool_eh_frame_find(&table->eh_frame, pc, false, rule);
+    enum unspool_stop stop = find_rule(table, pc, false, rule);
     if (stop != UNSPOOL_OK)
         return unspool_stop_step(stop);
     if (!rule->interrupts)

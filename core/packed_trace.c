@@ -3,7 +3,11 @@
 
 struct source {
     struct unspool_region region;
+    struct decoder *decoder; /* none is needed */
 };
+
+#define EVALUATOR NULL
+#define FOLLOWS_RULES (!UNSPOOL_RULES_ARE_RARE)
 
 #include "trace_loop.h"
 
@@ -38,11 +42,11 @@ UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_wor
     return true;
 }
 
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame)
+UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspool_word pc,
+                                                 bool interrupted, struct unspool_rule *rule)
 {
-    if (UNSPOOL_RULES_ARE_RARE)
-        return UNSPOOL_NEEDS_FULL_WALK;
-    return unspool_follow_rule(unspool_packed_find, NULL, frame);
+    (void)decoder;
+    return unspool_packed_find(pc, interrupted, rule);
 }
 
 UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,

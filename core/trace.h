@@ -31,9 +31,4 @@ size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, s
 enum unspool_stop unspool_trace_review(enum unspool_stop stop, const struct unspool_trace *trace,
                                        const uintptr_t *end);
 
-/* Moves a short frame to its caller by its whole rule. At the top of a task's stack, pc becomes 0.
- */
-enum unspool_stop unspool_follow_rule(unspool_finder *find, unspool_evaluator *evaluate,
-                                      struct unspool_frame *frame);
-
 #endif

@@ -1,10 +1,10 @@
 /* A backtrace over one of the linker's tables, behind the cache. The file that includes this one
  * first defines READER, `struct table`, and:
  *
- *     void begin_table(struct table *);
- *
- *     The step for return address `pc`. If a call must precede `pc`, sets `*code_start` as a
- * rule's. unspool_step decode_step(struct table *, unspool_word pc, unspool_word *code_start); */
+ *     begin_table(table)
+ *     find_rule(table, pc, interrupted, rule)    as unspool_finder, for a short rule
+ *     decode_step(table, pc, &code_start)        the step for return address `pc`; where a call
+ *                                                must precede it, `code_start` as a rule's */
 #ifndef UNSPOOL_TRACE_CACHED_H
 #define UNSPOOL_TRACE_CACHED_H
 
@@ -19,6 +19,9 @@ struct source {
     struct unspool_cache_view cache;
     struct decoder *decoder;
 };
+
+#define EVALUATOR READER.evaluate
+#define FOLLOWS_RULES true
 
 #include "trace_loop.h"
 
@@ -81,9 +84,10 @@ UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_wor
     return true;
 }
 
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame)
+UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspool_word pc,
+                                                 bool interrupted, struct unspool_rule *rule)
 {
-    return unspool_follow_rule(READER.find, READER.evaluate, frame);
+    return find_rule(&decoder->table, pc, interrupted, rule);
 }
 
 UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,

@@ -1,11 +1,17 @@
 /* The loop of a backtrace. Each table format includes it, so that its lookup is compiled into the
- * loop. It first defines `struct source`, and then the functions declared here. */
+ * loop. It first defines these, and then the functions declared here:
+ *
+ *     struct source    what the loop keeps in registers; its `decoder` points to the rest
+ *     EVALUATOR        the format's unspool_evaluator, or NULL
+ *     FOLLOWS_RULES    false to leave the frames that have no step to the full walk */
 #ifndef UNSPOOL_TRACE_LOOP_H
 #define UNSPOOL_TRACE_LOOP_H
 
 #include "step.h"
 #include "trace.h"
 #include "walk.h"
+
+struct decoder;
 
 /* Makes ready to look up `address`, or says why it is no frame with a step. */
 UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address);
@@ -17,8 +23,9 @@ UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word addre
 UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
                               unspool_step *step);
 
-/* Moves `frame` to its caller where find_step() asks for the whole rule. */
-UNSPOOL_INLINE enum unspool_stop follow_rule(struct unspool_frame *frame);
+/* As unspool_finder, for a short rule, where find_step() asks for the whole of it. */
+UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspool_word pc,
+                                                 bool interrupted, struct unspool_rule *rule);
 
 /* The reason to give for a trace that has stopped, with `end` just after what it stored;
  * or UNSPOOL_RETRACE. */
@@ -114,6 +121,25 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
     return stop;
 }
 
+/* Moves `frame` to its caller by its whole rule. At the top of a task's stack, pc becomes 0. */
+UNSPOOL_NOINLINE __attribute__((unused)) static enum unspool_stop
+follow_rule(struct decoder *decoder, struct unspool_frame *frame)
+{
+    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
+    enum unspool_stop stop =
+        find_whole_rule(decoder, frame->reg[UNSPOOL_PC], frame->interrupted, rule);
+    if (stop != UNSPOOL_OK)
+        return stop;
+    if (!frame->interrupted)
+        frame->known &= UNSPOOL_PRESERVED; /* steps do not keep it */
+    unspool_word scratch[UNSPOOL_SHORT_COLUMNS];
+    stop = unspool_rule_apply(rule, EVALUATOR, frame, scratch);
+    if (stop == UNSPOOL_OK && !frame->interrupted &&
+        frame->reg[UNSPOOL_SP] == unspool_task_stack_top())
+        frame->reg[UNSPOOL_PC] = 0;
+    return stop;
+}
+
 UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struct source *from,
                                               uintptr_t **out)
 {
@@ -140,8 +166,9 @@ UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struc
             return stop;
         }
         stop = take_steps(from, key_of(from, address), frame, out, end);
-        if (stop == UNSPOOL_NEEDS_FULL_WALK ? (stop = follow_rule(frame)) != UNSPOOL_OK
-                                            : stop != AIM_AGAIN)
+        if (stop == UNSPOOL_NEEDS_FULL_WALK
+                ? (stop = FOLLOWS_RULES ? follow_rule(from->decoder, frame) : stop) != UNSPOOL_OK
+                : stop != AIM_AGAIN)
             return stop;
     }
 }

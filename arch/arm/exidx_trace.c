@@ -18,6 +18,13 @@ UNSPOOL_INLINE void begin_table(struct table *table)
     (void)table;
 }
 
+UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc, bool interrupted,
+                                           struct unspool_rule *rule)
+{
+    (void)table;
+    return unspool_exidx_find(unspool_own_exidx(), pc, interrupted, rule);
+}
+
 UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
                                         unspool_word *code_start)
 {

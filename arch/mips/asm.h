@@ -22,7 +22,7 @@
 #define HOME 16 /* o32 callers leave room for the argument registers */
 #endif
 
-#define ALIGNED(bytes) (((bytes) + 15) / 16 * 16)
+#define ALIGNED(bytes) (((bytes) + 2 * WORD - 1) / (2 * WORD) * (2 * WORD))
 #define REG(column) (WORD * (2 + (column)))
 
     .set nomips16

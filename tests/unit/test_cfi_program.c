@@ -29,7 +29,7 @@ static void decode(unsigned offset, const uint8_t *program, size_t size)
     EXPECT(unspool_cfi_read_fde(&cfi, record, &fde), UNSPOOL_OK);
     row.stop = unspool_cfi_rule(&cfi, &fde, CODE + offset, full, &row.row_end);
     for (int again = 0; again < 2; again++) {
-        EXPECT(unspool_cfi_rule(&cfi, &fde, CODE + offset, brief, &row.row_end), row.stop);
+        EXPECT(unspool_cfi_short_rule(&cfi, &fde, CODE + offset, brief), row.stop);
         EXPECT(brief->cfa, full->cfa);
         EXPECT(brief->place[UNSPOOL_FP], full->place[UNSPOOL_FP]);
     }

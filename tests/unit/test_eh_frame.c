@@ -47,7 +47,7 @@ static int lookup(unspool_word address)
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
     enum unspool_stop stop = unspool_eh_frame_open(&table, header, here());
     if (stop == UNSPOOL_OK)
-        stop = unspool_eh_frame_find(&table, address, true, rule);
+        stop = unspool_eh_frame_find(&table, address, true, rule, true);
     return stop == UNSPOOL_OK ? (int)unspool_place_offset(rule->cfa) : -(int)stop;
 }
 
