@@ -36,6 +36,4 @@ unspool_capture_with_sp:
     .cfi_def_cfa_offset 8
     pop {r4, pc}
 END unspool_capture
-
-WITH_FRAME unspool_backtrace_again, unspool_trace_fully
 #endif

@@ -4,6 +4,8 @@
 #if UNSPOOL_CORTEX_M
 #include "arm32_asm.h"
 
+    .global unspool_backtrace_again /* reports hold the full walk, so backtraces can use it */
+
 FUNCTION unspool_fault_entry
     .cantunwind
     .cfi_undefined lr
