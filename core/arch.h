@@ -12,6 +12,7 @@
  *   UNSPOOL_NATIVE_FORMAT      the linker's table: exidx or eh_frame
  *   UNSPOOL_FAULT_STACK_BYTES  the default size of the emergency stack
  *   UNSPOOL_RULES_ARE_RARE     1 if steps describe nearly every frame, interrupts included
+ *   UNSPOOL_HIDDEN_INTERRUPTS  optional: 1 if compilers describe interrupt handlers as called
  *
  * and names UNSPOOL_ARCH_INLINES, the header that defines the inline functions declared here. To
  * restore registers, it adds what cursor.h asks for, and where they apply:
@@ -78,6 +79,23 @@ bool unspool_arch_is_initial_sp(unspool_word sp);
 #define unspool_arch_leave_exception(frame) UNSPOOL_OK
 #define unspool_arch_leave_exception_shortly(frame) UNSPOOL_OK
 #define unspool_arch_is_initial_sp(sp) false
+#endif
+
+#if UNSPOOL_HIDDEN_INTERRUPTS
+/* Whether the stack at a caller's `sp` looks like what the processor pushes for an interrupt. */
+bool unspool_arch_may_hide_interrupt(unspool_word sp);
+
+/* The macro unspool_arch_glimpse_interrupt(sp, room) is a quicker test, for every frame. It may
+ * read a word at `sp`, and more below `sp + room`. */
+
+/* `frame` has just left the code at `callee`. If that was a handler, makes it the interrupted one.
+ */
+void unspool_arch_reveal_interrupt(struct unspool_frame *frame, unspool_word callee,
+                                   const struct unspool_reader *reader);
+#else
+#define unspool_arch_may_hide_interrupt(sp) false
+#define unspool_arch_glimpse_interrupt(sp, room) false
+#define unspool_arch_reveal_interrupt(frame, callee, reader) ((void)(callee))
 #endif
 
 /* Whether the instruction before return address `pc` is a call. Reads nothing below `floor`. */

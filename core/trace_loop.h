@@ -106,6 +106,8 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
             stop = size == room ? UNSPOOL_COMPLETE : UNSPOOL_BAD_STACK;
             break;
         }
+        if (UNSPOOL_UNLIKELY(unspool_arch_glimpse_interrupt(sp, room)))
+            return UNSPOOL_BAD_STACK; /* which the full walk looks into */
         pc = unspool_load_word(sp + slot);
 
     leave_frame:
@@ -166,6 +168,9 @@ UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struc
             return stop;
         }
         stop = take_steps(from, key_of(from, address), frame, out, end);
+        if (stop == UNSPOOL_NEEDS_FULL_WALK &&
+            unspool_arch_may_hide_interrupt(frame->reg[UNSPOOL_SP]))
+            return stop;
         if (stop == UNSPOOL_NEEDS_FULL_WALK
                 ? (stop = FOLLOWS_RULES ? follow_rule(from->decoder, frame) : stop) != UNSPOOL_OK
                 : stop != AIM_AGAIN)
@@ -185,6 +190,9 @@ UNSPOOL_INLINE size_t trace_steps(struct unspool_trace *trace, struct source *fr
 #endif
     uintptr_t *out = trace->pcs;
     enum unspool_stop stop = trace_frames(trace, from, &out);
+    if ((stop != UNSPOOL_COMPLETE || unspool_arch_is_outermost(frame->reg[UNSPOOL_PC])) &&
+        unspool_arch_may_hide_interrupt(frame->reg[UNSPOOL_SP]))
+        return UNSPOOL_TRACE_AGAIN;
     stop = settle(stop, trace, out);
     if (stop == UNSPOOL_RETRACE)
         return UNSPOOL_TRACE_AGAIN;

@@ -65,8 +65,11 @@ enum unspool_stop unspool_walk(const struct unspool_reader *reader, struct unspo
 
         if (stop == UNSPOOL_UNKNOWN_CODE && frame->interrupted)
             stop = find_wild_rule(reader, frame, rule);
+        unspool_word callee = unspool_lookup_address(frame->reg[UNSPOOL_PC], frame->interrupted);
         if (stop == UNSPOOL_OK)
             stop = unspool_rule_apply(rule, reader->evaluate, frame, scratch);
+        if (stop == UNSPOOL_OK)
+            unspool_arch_reveal_interrupt(frame, callee, reader);
     }
     return unspool_conclude(frame, stop);
 }

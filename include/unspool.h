@@ -102,6 +102,7 @@ uintptr_t unspool_port_task_stack_top(void);
 
 /* Where stacks can be, as {start, end} pairs of pointers. Required. */
 #define UNSPOOL_RAM(...)                                                                           \
+    UNSPOOL_LINKER_FIX_                                                                            \
     UNSPOOL_DEFINE_(unspool_ram)                                                                   \
     const struct unspool_range unspool_ram[] = {__VA_ARGS__, {0, 0}}
 
@@ -168,6 +169,13 @@ unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 #define UNSPOOL_DEFINE_(name) __attribute__((used))
 #else
 #define UNSPOOL_DEFINE_(name) __attribute__((used, section(".rodata." #name)))
+#endif
+
+/* In a PIE, GNU ld 2.40 crashes on the library's weak reference unless there is a hidden one. */
+#if defined(__x86_64__) && defined(__linux__) && defined(__PIE__)
+#define UNSPOOL_LINKER_FIX_ __asm__(".globl __GNU_EH_FRAME_HDR; .hidden __GNU_EH_FRAME_HDR");
+#else
+#define UNSPOOL_LINKER_FIX_
 #endif
 
 #define UNSPOOL_READER_(format) UNSPOOL_READER_AS_(format, )

@@ -27,6 +27,8 @@
 
     .set nomips16
 
+    .section .note.GNU-stack, "", @progbits
+
 .macro FUNCTION name
     .section .text.\name, "ax", @progbits
     .balign 4

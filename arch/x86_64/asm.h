@@ -12,6 +12,8 @@
 /* The vectors for which the processor pushes an error code: 8, 10-14, 17, 21, 29 and 30. */
 #define HAS_ERROR_CODE(vector) (((vector) < 32) & (0x60227d00 >> ((vector) & 31)) & 1)
 
+    .section .note.GNU-stack, "", @progbits
+
 .macro FUNCTION name
     .section .text.\name, "ax", @progbits
     .balign 16

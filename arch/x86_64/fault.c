@@ -19,7 +19,7 @@ enum {
     PAGE_RESERVED_BIT = 8,
     PAGE_FETCH = 16,
     SELECTOR_IN_IDT = 2,
-    PUSH_REACH = 128 /* below rsp: the processor's own pushes, or the red zone */
+    PUSH_REACH = 128 /* around rsp: a push, the red zone, or a new frame's first store */
 };
 
 static const char causes[] = "division by zero or overflow\0"
@@ -75,9 +75,10 @@ static void print_cause(struct unspool_line *line, const struct unspool_x86_64_c
 
     if (vector == PAGE_FAULT)
         print_page_fault(line, context, cr2);
-    /* The page fault that could not be delivered has left its address. */
-    if (vector == DOUBLE_FAULT && context->rsp - cr2 <= PUSH_REACH)
-        unspool_line_print(line, ", stack overflow at %a", cr2);
+    /* A page fault that could not be delivered has left its address too. */
+    bool near_stack = context->rsp - cr2 + PUSH_REACH <= 2 * PUSH_REACH;
+    if ((vector == DOUBLE_FAULT || vector == PAGE_FAULT) && near_stack)
+        unspool_line_print(line, ": stack overflow");
     if (vector >= INVALID_TSS && vector <= GENERAL_PROTECTION && context->error != 0) {
         if (context->error & SELECTOR_IN_IDT)
             unspool_line_print(line, ", in the gate of vector %u", (unsigned)context->error >> 3);
@@ -101,6 +102,7 @@ UNSPOOL_FROM_ASSEMBLY void unspool_x86_64_fault(const struct unspool_x86_64_cont
 
     struct unspool_frame frame;
     unspool_frame_at_exception(&frame);
+    frame.reg[UNSPOOL_LR] = UNSPOOL_POISON;
     for (unsigned number = 0; number < UNSPOOL_X86_64_REGISTERS; number++)
         frame.reg[unspool_arch_column(number)] = values[number];
 

@@ -2,14 +2,14 @@
 #ifndef UNSPOOL_X86_64_H
 #define UNSPOOL_X86_64_H
 
-/* rip, rsp, r11, rbp, rbx, r12-r15, then rax, rdx, rcx, rsi, rdi, r8-r10. r11 takes the place of a
- * link register, so that even a short rule shows the functions that save it: see interrupts.c. */
-#define UNSPOOL_COLUMNS 17
+/* rip, rsp, a spare, rbp, rbx, r12-r15, then rax, rdx, rcx, rsi, rdi, r8-r11 */
+#define UNSPOOL_COLUMNS 18
 #define UNSPOOL_PRESERVED 0x1fbU
 #define UNSPOOL_FRAME_POINTERS 1
 #define UNSPOOL_CODE_ALIGN_BITS 0
 #define UNSPOOL_CALL_PUSHES 1
 #define UNSPOOL_HARDWARE_FRAMES 0
+#define UNSPOOL_HIDDEN_INTERRUPTS 1
 #define UNSPOOL_RULES_ARE_RARE 0
 #define UNSPOOL_NATIVE_FORMAT eh_frame
 #define UNSPOOL_FAULT_STACK_BYTES 4096

@@ -10,6 +10,7 @@ enum {
     LONGEST_HOLE = 4096, /* a longer one costs more index than a region of its own */
     MAX_STRETCH = 1 << 28,
     OP_DEREF = 0x06,
+    OP_REG0 = 0x50,
     OP_BREG0 = 0x70,
     LONGEST_LENGTH = 10
 };
@@ -49,8 +50,10 @@ static unspool_place without_expression(unspool_place place, unspool_word origin
     unspool_word length = unspool_read_uleb(&bytes);
     bytes.end = bytes.at + length;
 
-    unsigned number = unspool_read8(&bytes) - OP_BREG0;
-    unspool_word offset = unspool_read_leb(&bytes, true);
+    /* The stubs between MIPS16 and floating-point code name a register without an offset. */
+    unsigned operation = unspool_read8(&bytes);
+    unsigned number = operation - (operation < OP_BREG0 ? OP_REG0 : OP_BREG0);
+    unspool_word offset = operation < OP_BREG0 ? 0 : unspool_read_leb(&bytes, true);
     unsigned load = place & UNSPOOL_PLACE_LOAD;
     if (!load && bytes.at < bytes.end && unspool_load8(bytes.at) == OP_DEREF) {
         load = UNSPOOL_PLACE_LOAD;

@@ -8,6 +8,14 @@
 #define STATUS_FPU_ON 0x20000000
 #endif
 
+/* The library may be in another instruction set. */
+.macro JUMP target
+    LOAD_ADDRESS $26, \target
+    jr $26
+.endm
+
+    .set nomicromips
+
 /* The processor's vectors, from EBase. */
     .section .vectors, "ax", @progbits
     .balign 4096
@@ -19,7 +27,7 @@ vectors:
     andi $26, 0x7c
 #ifndef BOARD_WITHOUT_FAULT_ENTRY
     bnez $26, fault
-    j unspool_mips_exception_entry
+    JUMP unspool_mips_exception_entry
 fault:
     j board_fault
 #else
@@ -35,7 +43,9 @@ fault:
 FUNCTION board_default_fault
 board_fault:
     .cfi_undefined 31
-    j unspool_fault_entry
+    .set noat
+    JUMP unspool_fault_entry
+    .set at
 END board_default_fault
 #endif
 
