@@ -26,15 +26,12 @@ UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc,
     return unspool_eh_frame_find(&table->eh_frame, pc, interrupted, rule, true);
 }
 
-UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
-                                        unspool_word *code_start)
+UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc)
 {
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
     enum unspool_stop stop = find_rule(table, pc, false, rule);
     if (stop != UNSPOOL_OK)
         return unspool_stop_step(stop);
-    if (!rule->interrupts)
-        *code_start = rule->code_start;
     return unspool_step_from_rule(rule);
 }
 

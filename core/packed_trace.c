@@ -1,5 +1,6 @@
 /* unspool_backtrace() over the packed table. */
 #include "packed.h"
+#include "trace.h"
 
 struct source {
     struct unspool_region region;
@@ -8,8 +9,6 @@ struct source {
 
 #define EVALUATOR NULL
 #define FOLLOWS_RULES (!UNSPOOL_RULES_ARE_RARE)
-
-#include "trace_loop.h"
 
 /* Where flash is tightest, a backtrace does not link the full walk for the sake of rare frames. It
  * uses the one that comes with the reports, if the firmware has those. */
@@ -22,14 +21,20 @@ void unspool_backtrace_again(void); /* the entry's way into unspool_trace_fully(
 #define HAS_FULL_WALK true
 #endif
 
+#include "trace_loop.h"
+
 UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address)
 {
     return unspool_region_open(&from->region, address);
 }
 
-UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address)
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word code, bool interrupted)
 {
-    return unspool_region_offset(&from->region, address);
+    /* Without its mode bit, a code address needs no more aligning. */
+    if (UNSPOOL_CODE_ALIGN_BITS > 1)
+        return unspool_region_offset(&from->region, code - !interrupted);
+    return code - (UNSPOOL_REGION_FIELD(&from->region, start) +
+                   (interrupted ? 0 : 1U << UNSPOOL_CODE_ALIGN_BITS));
 }
 
 UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
@@ -47,12 +52,6 @@ UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspoo
 {
     (void)decoder;
     return unspool_packed_find(pc, interrupted, rule);
-}
-
-UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
-                                        const uintptr_t *end)
-{
-    return HAS_FULL_WALK ? unspool_trace_review(stop, trace, end) : stop;
 }
 
 size_t unspool_packed_trace(struct unspool_trace *trace)

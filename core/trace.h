@@ -25,9 +25,9 @@ size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, s
 /* Never reported: the full walk should take the trace again. */
 #define UNSPOOL_RETRACE ((enum unspool_stop)30)
 
-/* The reason to give for a packed backtrace, which checks no return address, that has stopped with
- * `end` just after what it stored. UNSPOOL_RETRACE if it may hold a false frame: it met damage, or
- * found a zero through an address that follows no call. */
+/* A backtrace checks no return address as it goes. This gives the reason for one that has stopped,
+ * with `end` just after what it stored; or UNSPOOL_RETRACE if it may hold a false frame: it met
+ * damage, or came to a zero or to unknown code through an address that follows no call. */
 enum unspool_stop unspool_trace_review(enum unspool_stop stop, const struct unspool_trace *trace,
                                        const uintptr_t *end);
 

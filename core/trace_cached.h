@@ -3,8 +3,7 @@
  *
  *     begin_table(table)
  *     find_rule(table, pc, interrupted, rule)    as unspool_finder, for a short rule
- *     decode_step(table, pc, &code_start)        the step for return address `pc`; where a call
- *                                                must precede it, `code_start` as a rule's */
+ *     decode_step(table, pc)                     the step for return address `pc` */
 #ifndef UNSPOOL_TRACE_CACHED_H
 #define UNSPOOL_TRACE_CACHED_H
 
@@ -22,6 +21,7 @@ struct source {
 
 #define EVALUATOR READER.evaluate
 #define FOLLOWS_RULES true
+#define HAS_FULL_WALK true
 
 #include "trace_loop.h"
 
@@ -44,16 +44,10 @@ UNSPOOL_NOINLINE static unspool_step miss(struct decoder *decoder, unspool_word 
     if (step != 0)
         return step;
 
-    unspool_word code_start = UNSPOOL_WORD_MAX;
-    step = decode_step(&decoder->table, pc, &code_start);
-    if (UNSPOOL_UNLIKELY(code_start != UNSPOOL_WORD_MAX
-                             ? !unspool_arch_follows_call(pc, code_start)
-                             : step == unspool_stop_step(UNSPOOL_NOT_A_CALL))) {
-        decoder->verdict = UNSPOOL_NOT_A_CALL;
-        return 0;
-    }
-    if (UNSPOOL_UNLIKELY(step == unspool_stop_step(UNSPOOL_UNKNOWN_CODE))) {
-        decoder->verdict = UNSPOOL_UNKNOWN_CODE;
+    step = decode_step(&decoder->table, pc);
+    if (UNSPOOL_UNLIKELY(!unspool_step_moves(step) && step < UNSPOOL_STEP_USE_RULE &&
+                         !unspool_is_frame(unspool_step_stop(step)))) {
+        decoder->verdict = unspool_step_stop(step);
         return 0;
     }
     unspool_cache_store(entry, address, step);
@@ -66,10 +60,10 @@ UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address)
     return from->decoder->verdict;
 }
 
-UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address)
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word code, bool interrupted)
 {
     (void)from;
-    return address;
+    return code - !interrupted;
 }
 
 UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
@@ -88,20 +82,6 @@ UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspoo
                                                  bool interrupted, struct unspool_rule *rule)
 {
     return find_rule(&decoder->table, pc, interrupted, rule);
-}
-
-UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
-                                        const uintptr_t *end)
-{
-    const struct unspool_frame *frame = &trace->frame;
-    (void)end;
-    if (stop == UNSPOOL_NEEDS_FULL_WALK || stop == UNSPOOL_BAD_STACK ||
-        (stop == UNSPOOL_UNKNOWN_CODE &&
-         (frame->interrupted || frame->reg[UNSPOOL_PC] <= UNSPOOL_POISON)))
-        return UNSPOOL_RETRACE;
-    if (stop == UNSPOOL_NOT_A_CALL)
-        stop = unspool_judge_return(READER.find, frame->reg[UNSPOOL_PC]);
-    return unspool_conclude(frame, stop);
 }
 
 UNSPOOL_INLINE size_t trace_cached(struct unspool_trace *trace)

@@ -3,7 +3,8 @@
  *
  *     struct source    what the loop keeps in registers; its `decoder` points to the rest
  *     EVALUATOR        the format's unspool_evaluator, or NULL
- *     FOLLOWS_RULES    false to leave the frames that have no step to the full walk */
+ *     FOLLOWS_RULES    false to leave the frames that have no step to the full walk
+ *     HAS_FULL_WALK    whether the firmware holds one */
 #ifndef UNSPOOL_TRACE_LOOP_H
 #define UNSPOOL_TRACE_LOOP_H
 
@@ -16,8 +17,8 @@ struct decoder;
 /* Makes ready to look up `address`, or says why it is no frame with a step. */
 UNSPOOL_INLINE enum unspool_stop aim(struct source *from, unspool_word address);
 
-/* What find_step() looks up, for a frame with this lookup address. */
-UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word address);
+/* What find_step() looks up, for a frame at this code address. */
+UNSPOOL_INLINE unspool_word key_of(const struct source *from, unspool_word code, bool interrupted);
 
 /* Finds the step of the frame at `pc`. False if `pc` is the end, an exception, or for aim(). */
 UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_word pc,
@@ -26,11 +27,6 @@ UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_wor
 /* As unspool_finder, for a short rule, where find_step() asks for the whole of it. */
 UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspool_word pc,
                                                  bool interrupted, struct unspool_rule *rule);
-
-/* The reason to give for a trace that has stopped, with `end` just after what it stored;
- * or UNSPOOL_RETRACE. */
-UNSPOOL_INLINE enum unspool_stop settle(enum unspool_stop stop, const struct unspool_trace *trace,
-                                        const uintptr_t *end);
 
 /* Frames must be smaller than this. One that fills it exactly ends at the top of a task's stack:
  * the room to the end of RAM comes out one byte larger, which no frame can match. */
@@ -66,6 +62,7 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
     unspool_word room = stack_room(reg[UNSPOOL_SP]);
     unspool_word sp = reg[UNSPOOL_SP];
     unspool_word pc = reg[UNSPOOL_PC];
+    unspool_word code = unspool_arch_code_address(pc);
     unspool_word size;
     unspool_step step;
     enum unspool_stop stop;
@@ -76,7 +73,7 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
             break;
         if (UNSPOOL_UNLIKELY(*out == end))
             return UNSPOOL_BUFFER_FULL;
-        *(*out)++ = unspool_arch_code_address(pc);
+        *(*out)++ = code;
 
         unspool_word slot = step & UNSPOOL_STEP_OFFSET_MASK; /* from sp */
         if (UNSPOOL_UNLIKELY(!(step & UNSPOOL_STEP_PLAIN))) {
@@ -114,7 +111,8 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
         restore_frame_pointers(reg, step, sp, slot);
         room -= size;
         sp += size;
-        key = key_of(from, unspool_lookup_address(pc, false));
+        code = unspool_arch_code_address(pc);
+        key = key_of(from, code, false);
     }
     if (sp != reg[UNSPOOL_SP])
         frame->interrupted = false;
@@ -167,7 +165,8 @@ UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struc
                 *(*out)++ = unspool_arch_code_address(frame->reg[UNSPOOL_PC]);
             return stop;
         }
-        stop = take_steps(from, key_of(from, address), frame, out, end);
+        stop = take_steps(from, key_of(from, address + !frame->interrupted, frame->interrupted),
+                          frame, out, end);
         if (stop == UNSPOOL_NEEDS_FULL_WALK &&
             unspool_arch_may_hide_interrupt(frame->reg[UNSPOOL_SP]))
             return stop;
@@ -193,7 +192,8 @@ UNSPOOL_INLINE size_t trace_steps(struct unspool_trace *trace, struct source *fr
     if ((stop != UNSPOOL_COMPLETE || unspool_arch_is_outermost(frame->reg[UNSPOOL_PC])) &&
         unspool_arch_may_hide_interrupt(frame->reg[UNSPOOL_SP]))
         return UNSPOOL_TRACE_AGAIN;
-    stop = settle(stop, trace, out);
+    if (HAS_FULL_WALK)
+        stop = unspool_trace_review(stop, trace, out);
     if (stop == UNSPOOL_RETRACE)
         return UNSPOOL_TRACE_AGAIN;
     if (trace->why)

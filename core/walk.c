@@ -1,7 +1,5 @@
 #include "walk.h"
 
-#include "trace.h"
-
 enum unspool_stop unspool_judge_return(unspool_finder *find, unspool_word pc)
 {
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
@@ -72,63 +70,4 @@ enum unspool_stop unspool_walk(const struct unspool_reader *reader, struct unspo
             unspool_arch_reveal_interrupt(frame, callee, reader);
     }
     return unspool_conclude(frame, stop);
-}
-
-struct collection {
-    uintptr_t *pcs;
-    size_t count, max;
-};
-
-static bool collect(void *context, const struct unspool_frame *frame, bool readable)
-{
-    struct collection *into = context;
-    (void)readable;
-    if (into->count == into->max)
-        return false;
-    into->pcs[into->count++] = unspool_arch_code_address(frame->reg[UNSPOOL_PC]);
-    return true;
-}
-
-size_t unspool_trace_from(const struct unspool_reader *reader, uintptr_t *pcs, size_t max,
-                          enum unspool_stop *why, struct unspool_frame *frame)
-{
-    struct collection into = {pcs, 0, max};
-    enum unspool_stop stop = unspool_walk(reader, frame, collect, &into);
-    if (why)
-        *why = stop;
-    return into.count;
-}
-
-#ifndef UNSPOOL_SNAPSHOT
-UNSPOOL_FROM_ASSEMBLY size_t unspool_trace_fully(uintptr_t *pcs, size_t max, enum unspool_stop *why,
-                                                 struct unspool_frame *frame)
-{
-    unspool_frame_at_call(frame, UNSPOOL_COLUMNS);
-    return unspool_trace_from(unspool_chosen_reader, pcs, max, why, frame);
-}
-#endif
-
-#ifdef UNSPOOL_SNAPSHOT
-#define PACKED_READER (&unspool_packed_reader)
-#else
-#define PACKED_READER unspool_chosen_reader /* naming it would link it into every firmware */
-#endif
-
-enum unspool_stop unspool_trace_review(enum unspool_stop stop, const struct unspool_trace *trace,
-                                       const uintptr_t *end)
-{
-    const struct unspool_frame *frame = &trace->frame;
-    if (stop != UNSPOOL_COMPLETE)
-        return stop > UNSPOOL_NO_UNWIND_INFO ? UNSPOOL_RETRACE : unspool_conclude(frame, stop);
-    if (frame->reg[UNSPOOL_PC] != 0 || end == trace->pcs ||
-        frame->reg[UNSPOOL_SP] == unspool_task_stack_top())
-        return stop;
-    UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
-    unspool_word last = (unspool_word)end[-1];
-    /* The stored address has lost its mode bit. */
-    bool follows_call =
-        PACKED_READER->find(last, false, rule) == UNSPOOL_OK &&
-        (unspool_arch_follows_call(last | (UNSPOOL_CODE_ALIGN_BITS == 1), rule->code_start) ||
-         unspool_arch_follows_call(last, rule->code_start));
-    return follows_call ? stop : UNSPOOL_RETRACE;
 }

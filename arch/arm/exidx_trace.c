@@ -25,8 +25,7 @@ UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc,
     return unspool_exidx_find(unspool_own_exidx(), pc, interrupted, rule);
 }
 
-UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
-                                        unspool_word *code_start)
+UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc)
 {
     (void)table;
     struct unspool_exidx index = unspool_own_exidx();
@@ -44,7 +43,6 @@ UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc,
         if (stop != UNSPOOL_OK)
             return unspool_stop_step(stop);
     }
-    *code_start = start;
     return unspool_ehabi_step(entry);
 }
 

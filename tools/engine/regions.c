@@ -7,9 +7,11 @@ enum {
     ROW_BITS = 16,
     MAX_HALFWORDS = UINT16_MAX,
     MIN_OFFSET_BITS = 3,
-    MAX_OFFSET_BITS = 7,
-    /* A page costs four bytes, and each row that a lookup passes costs three instructions. */
-    ROWS_A_PAGE = 5
+    MAX_OFFSET_BITS = 8,
+    /* Each row that a lookup passes costs three instructions, and a page four bytes. */
+    FAST_ROWS_A_PAGE = 3,
+    SMALL_ROWS_A_PAGE = 9,
+    BUDGET_PERCENT = 5
 };
 
 /* A region as it is being filled. Sizes and positions in the code count granules. */
@@ -46,10 +48,20 @@ static unsigned choose_offset_bits(const struct stretch *stretch, guint rule_cou
         distinct += !seen[stretch->rule_numbers[i]];
         seen[stretch->rule_numbers[i]] = true;
     }
-    unsigned bits = MAX_OFFSET_BITS;
-    while (bits > MIN_OFFSET_BITS &&
-           (rows << bits > ROWS_A_PAGE * granules || distinct + (1U << bits) / 4 > max_steps(bits)))
+    unsigned small = MAX_OFFSET_BITS;
+    while (small > MIN_OFFSET_BITS && (rows << small > SMALL_ROWS_A_PAGE * granules ||
+                                       distinct + (1U << small) / 4 > max_steps(small)))
+        small--;
+    unsigned bits = small;
+    while (bits > MIN_OFFSET_BITS && rows << bits > FAST_ROWS_A_PAGE * granules)
         bits--;
+
+        /* Speed gives way to size only where that brings the table within its budget. */
+#define PERCENT(bits)                                                                              \
+    (100.0 * (double)(2 * rows + 4 * distinct + 4 * (granules >> (bits))) / (double)stretch->size)
+    while (bits < small && PERCENT(bits) > BUDGET_PERCENT && PERCENT(small) <= BUDGET_PERCENT)
+        bits++;
+#undef PERCENT
     return bits;
 }
 
