@@ -20,7 +20,8 @@ enum {
     UNSPOOL_STEP_OFFSET_MASK = 0x10000 - UNSPOOL_WORD,
     UNSPOOL_STEP_LEAF = 1 << 16,
     UNSPOOL_STEP_BASE_SHIFT = 17, /* two bits: 0 for sp, else 1 + the frame pointer's number */
-    UNSPOOL_STEP_DISTANCE_SHIFT = 19,
+    /* Where calls push the return address, nothing lies above it, and that field has no bits. */
+    UNSPOOL_STEP_DISTANCE_SHIFT = UNSPOOL_CALL_PUSHES ? 32 - 4 * UNSPOOL_FRAME_POINTERS : 19,
     UNSPOOL_STEP_DISTANCE_BITS = 4,
     UNSPOOL_STEP_ABOVE_SHIFT =
         UNSPOOL_STEP_DISTANCE_SHIFT + UNSPOOL_STEP_DISTANCE_BITS * UNSPOOL_FRAME_POINTERS,
@@ -53,7 +54,7 @@ UNSPOOL_INLINE unsigned unspool_step_base(unspool_step step)
 
 UNSPOOL_INLINE unspool_word unspool_step_above(unspool_step step)
 {
-    return (1 + (step >> UNSPOOL_STEP_ABOVE_SHIFT)) * UNSPOOL_WORD;
+    return (1 + (UNSPOOL_CALL_PUSHES ? 0 : step >> UNSPOOL_STEP_ABOVE_SHIFT % 32)) * UNSPOOL_WORD;
 }
 
 UNSPOOL_INLINE unspool_word unspool_step_distance(unspool_step step, unsigned frame_pointer)

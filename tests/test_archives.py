@@ -40,6 +40,8 @@ def test_nothing_runs_at_start_up_and_nothing_is_initialised_data(name):
     filled = [(section, kind, flags) for section, kind, size, flags in rows if int(size, 16)]
     assert any(section.startswith(".text") for section, _, _ in filled)
     writable = {section for section, kind, flags in filled if "W" in flags and kind != "NOBITS"}
+    # Constant pointers of position-independent code, which a static link resolves.
+    writable = {section for section in writable if not section.startswith(".data.rel.ro")}
     assert writable - {".eh_frame"} == set()  # MIPS marks it so for the linker's sake
     assert not [
         section for section, _, _ in filled if re.match(r"\.(\w*init|ctors|tdata|tbss)", section)

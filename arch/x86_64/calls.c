@@ -29,7 +29,8 @@ struct operand {
 };
 
 /* Reads nothing from `limit` on. */
-static bool decode_branch(unspool_word at, unspool_word limit, unsigned kind, struct operand *to)
+UNSPOOL_INLINE bool decode_branch(unspool_word at, unspool_word limit, unsigned kind,
+                                  struct operand *to)
 {
     if (limit - at < 2 || unspool_load8(at) != INDIRECT)
         return false;

@@ -125,5 +125,6 @@ TEST(a_step_says_what_its_rule_says_or_declines)
         EXPECT(back->place[UNSPOOL_PC], rule->place[UNSPOOL_PC]);
         EXPECT(back->place[UNSPOOL_FP], rule->place[UNSPOOL_FP]);
     }
-    EXPECT(made > 50, true);
+    /* Where calls push, a step has the return address in one place only. */
+    EXPECT(made > (UNSPOOL_CALL_PUSHES ? 25 : 50), true);
 }
