@@ -11,6 +11,7 @@ from support.report import only_report
 from support.scenario import MAIN, play
 from support.traces import own_frames, printed_traces
 from targets import TARGETS
+from test_readelf import own_rows
 
 ALL = ["mips32el", "mips32eb", "mips64el"]
 TABLES = ["native", "packed"]
@@ -155,3 +156,23 @@ def test_a_trace_through_a_mips16_floating_point_stub(table):
     (inner, stub, *outer), end = outcome.agreed_trace()
     assert (inner, outer, end) == ("scale", ["through_stub", *MAIN], "complete")
     assert "call_stub" in stub
+
+
+def test_micromips_frames_that_swm_saves():
+    """On the host: the rule at each call after an swm finds ra in the last word that it stored."""
+    target = variant("mips32el", "M14Kc", "-mmicromips", *SOFT)
+    elf = build(target, *SHAPES_SOURCES, **SHAPES).elf
+    _, records = own_rows(target, elf, ".eh_frame")
+    rows = sorted((row for each in records.values() for row in each), key=lambda row: row[0])
+    listing = run(target.tool("objdump"), "-d", "--no-show-raw-insn", elf).stdout
+    checked = 0
+    for function in listing.split("\n\n"):
+        frame = re.search(r"addiu\s+sp,sp,-(\d+)", function)
+        saved = re.search(r"swm\s+s0(?:-s(\d))?,(s8,)?ra,(\d+)\(sp\)", function)
+        call = saved and re.search(r"(\w+):\s+jal", function[saved.end() :])
+        if frame and call:
+            slot = int(saved[3]) + 4 * (int(saved[1] or 0) + 1 + bool(saved[2]))
+            _, _, places = [row for row in rows if row[0] <= int(call[1], 16)][-1]
+            assert places[31] == f"c{slot - int(frame[1])}", function
+            checked += 1
+    assert checked >= 3
