@@ -59,7 +59,18 @@ struct unspool_decoded {
     unspool_word callee; /* of a direct call, else 0 */
     uint8_t size;        /* with any delay slot */
     uint8_t delay;       /* the size of that slot */
+    uint8_t floats; /* how many 64-bit floating-point registers it stores, from `floats_at` up */
+    uint8_t float_numbers[16];
+    unspool_place floats_at;
 };
+
+UNSPOOL_INLINE void unspool_note_float(struct unspool_decoded *decoded, unsigned number,
+                                       unspool_place first_address)
+{
+    if (decoded->floats < sizeof decoded->float_numbers)
+        decoded->float_numbers[decoded->floats++] = (uint8_t)number;
+    decoded->floats_at = first_address;
+}
 
 /* Moves `flow` over the instruction at its pc. `decoded` may be NULL. */
 typedef enum unspool_transfer unspool_decoder(struct unspool_flow *flow,

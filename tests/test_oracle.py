@@ -20,7 +20,7 @@ CASES = [
     Case("aarch64", "shapes.c", "clang", "O2"),
     Case("aarch64", "libc.c", "gcc", "Os"),
     Case("mips32el", "shapes.c", "gcc", "O2"),
-    Case("mips32el", "shapes.c", "clang", "O0"),
+    Case("mips32el", "libc.c", "clang", "O0"),
     Case("x86_64", "shapes.c", "clang", "Os"),
     Case("x86_64", "containers.cpp", "gcc", "O2"),
 ]

@@ -83,11 +83,8 @@ def test_too_little_room_gives_the_exact_size(tmp_path):
 
 def test_bad_input_is_refused_with_the_cause_and_the_remedy(tmp_path):
     assert "add UNSPOOL_TABLE" in refusal(unpacked(tmp_path, table="native"))
-    assert "compile with -g" in refusal(unpacked(tmp_path, "-g0"))
     elf = unpacked(tmp_path)
     whole = elf.read_bytes()
-    run("arm-none-eabi-strip", "-g", elf)
-    assert "compile with -g" in refusal(elf)
     run("arm-none-eabi-strip", elf)
     assert "before stripping" in refusal(elf)
     for contents, words in [
@@ -135,8 +132,9 @@ def test_any_compiler_and_debug_format(target, compiler, flags):
     assert "flto" in flags or frames[3:] == MAIN
 
 
-def test_exidx_serves_code_without_debug_information():
-    flags = ("-O2", "-g0", "-funwind-tables")
+@pytest.mark.parametrize("exidx", [("-funwind-tables",), ()], ids=["exidx", "nothing"])
+def test_code_without_debug_information_is_described_all_the_same(exidx):
+    flags = ("-O2", "-g0", *exidx)
     outcome = play(
         "cortex-m3", ["libc_calls.c"], "in_printf", libc="newlib", table="packed", flags=flags
     )

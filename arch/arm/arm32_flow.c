@@ -95,7 +95,8 @@ enum unspool_transfer unspool_arm_move(struct unspool_flow *flow, uint32_t bits,
     return pops ? UNSPOOL_RETURNS : UNSPOOL_ESCAPES;
 }
 
-enum unspool_transfer unspool_arm_coprocessor(struct unspool_flow *flow, uint32_t bits)
+enum unspool_transfer unspool_arm_coprocessor(struct unspool_flow *flow, uint32_t bits,
+                                              struct unspool_decoded *decoded)
 {
     unsigned base = bits >> 16 & 15;
     if ((bits & 0x0ff00000) == 0x0c500000) { /* to two registers */
@@ -107,6 +108,8 @@ enum unspool_transfer unspool_arm_coprocessor(struct unspool_flow *flow, uint32_
                (bits & (UNSPOOL_ARM_INDEXES | UNSPOOL_ARM_UPWARD))) { /* vpush, vpop */
         unspool_word bytes = (bits & 0xff) * 4;
         unspool_arm_add(flow, base, base, bits & UNSPOOL_ARM_UPWARD ? bytes : -bytes);
+        for (unsigned i = 0; decoded && (bits & 0x0fff0f00) == 0x0d2d0b00 && i < bytes / 8; i++)
+            unspool_note_float(decoded, (bits >> 12 & 15) + i, flow->value[UNSPOOL_SP]);
     }
     return UNSPOOL_GOES_ON;
 }

@@ -83,7 +83,8 @@ enum unspool_transfer unspool_arm_move(struct unspool_flow *flow, uint32_t bits,
                                        unspool_word offset, unsigned size);
 
 /* Floating point and other coprocessors: a whole instruction of either set. */
-enum unspool_transfer unspool_arm_coprocessor(struct unspool_flow *flow, uint32_t bits);
+enum unspool_transfer unspool_arm_coprocessor(struct unspool_flow *flow, uint32_t bits,
+                                              struct unspool_decoded *decoded);
 
 /* A vector load or store, likewise. */
 UNSPOOL_INLINE enum unspool_transfer unspool_arm_move_vector(struct unspool_flow *flow,

@@ -159,7 +159,7 @@ static enum unspool_transfer unconditional(struct unspool_flow *flow, uint32_t b
         return unspool_arm_call(decoded, branch_target(flow, bits) + (bits >> 23 & 2) + 1);
     case 6:
     case 7:
-        return unspool_arm_coprocessor(flow, bits);
+        return unspool_arm_coprocessor(flow, bits, decoded);
     default:
         return UNSPOOL_GOES_ON;
     }
@@ -197,7 +197,7 @@ enum unspool_transfer unspool_arm_decode(struct unspool_flow *flow, struct unspo
                                 : unspool_arm_jump(flow, branch_target(flow, bits));
     default:
         return (bits >> 24 & 15) == 15 ? unspool_arm_clobber(flow, 0) /* svc */
-                                       : unspool_arm_coprocessor(flow, bits);
+                                       : unspool_arm_coprocessor(flow, bits, decoded);
     }
 }
 #endif

@@ -323,7 +323,7 @@ UNSPOOL_INLINE enum unspool_transfer wide(struct unspool_flow *flow, uint32_t bi
             compute(flow, bits >> 12 & 15, UNSPOOL_FLOW_UNKNOWN);
         return compute(flow, bits >> 8 & 15, UNSPOOL_FLOW_UNKNOWN);
     default:
-        return unspool_arm_coprocessor(flow, bits);
+        return unspool_arm_coprocessor(flow, bits, decoded);
     }
 }
 

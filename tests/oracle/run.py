@@ -16,6 +16,7 @@ from targets import TARGETS
 
 PROGRAMS = "tests/oracle/programs"
 ENDS = ("oracle_end", "HardFault_Handler", "board_fault")
+SILENT = ("-serial", "null")
 INSTRUCTION = re.compile(r"\s*([0-9a-f]+):\t([0-9a-f ]+)\t(?:(?:addr32|notrack) )?(\S+)\s*(.*)")
 LABEL = re.compile(r"([0-9a-f]+) <(.*)>:")
 FDE = re.compile(r"^(\w+) \w+ \w+ FDE cie=\w+ pc=(\w+)", re.MULTILINE)
@@ -80,7 +81,15 @@ def make_plan(firmware, tables, qemu_flags=(), patience=2**62, stacks=False):
     ]
     logged = [f"{code[0].address:#x}..{code[-1].address:#x}"]
     plan = {
-        "qemu": [*boards.qemu_command(target, str(firmware.elf)), *qemu_flags],
+        # No -icount: with it, QEMU can hang at a breakpoint. The programs use no timer.
+        "qemu": [
+            *target.board.qemu,
+            *boards.QEMU_FLAGS,
+            *SILENT,
+            "-kernel",
+            firmware.elf,
+            *qemu_flags,
+        ],
         "logged": logged,
         "opening": [processor.opening],
         "pc": [processor.pc],
@@ -122,7 +131,7 @@ def build_program(target, sources, libc, compiler, flags, table="packed"):
     eh_frame = [flag for flag in eh_frame if not flag.startswith("-D")]
     libc = target.libc(libc).name
     if compiler == "clang" and "-flto" in flags:
-        plugin = run("clang", "-print-file-name=LLVMgold.so").stdout.strip()
+        plugin = run("clang", "-print-resource-dir").stdout.strip() + "/../../LLVMgold.so"
         link_flags = (*link_flags, f"-Wl,-plugin,{plugin}")
     return build(
         target,

@@ -145,21 +145,27 @@ static void move(struct unspool_flow *flow, unsigned number, bool loads, unspool
         unspool_flow_store(flow, address, operand(number));
 }
 
-static enum unspool_transfer pair(struct unspool_flow *flow, uint32_t bits)
+static enum unspool_transfer pair(struct unspool_flow *flow, uint32_t bits,
+                                  struct unspool_decoded *decoded)
 {
     unsigned size = bits >> 30;
     unsigned scale = bits & VECTOR ? 2 + size : 2 + size / 2;
     unspool_place start = base(flow, bits);
     unspool_place end = unspool_flow_offset(start, signed_field(bits, 15, 7) << scale);
-    unspool_place address = size != 2 ? UNKNOWN : (bits >> 23 & 3) == 1 ? start : end;
-    if (!(bits & VECTOR)) {
+    unspool_place address = (bits >> 23 & 3) == 1 ? start : end;
+    if ((bits & VECTOR) && size == 1 && !(bits & LOADS)) {
+        unspool_note_float(decoded, RD(bits), address);
+        unspool_note_float(decoded, RA(bits), address);
+    } else if (!(bits & VECTOR)) {
+        address = size == 2 ? address : UNKNOWN;
         move(flow, RD(bits), bits & LOADS, address);
         move(flow, RA(bits), bits & LOADS, unspool_flow_offset(address, 8));
     }
     return bits & 0x800000 ? set(flow, unspool_arch_column(RN(bits)), end) : UNSPOOL_GOES_ON;
 }
 
-static enum unspool_transfer single(struct unspool_flow *flow, uint32_t bits)
+static enum unspool_transfer single(struct unspool_flow *flow, uint32_t bits,
+                                    struct unspool_decoded *decoded)
 {
     unsigned size = bits >> 30;
     unsigned operation = bits >> 22 & 3;
@@ -174,15 +180,18 @@ static enum unspool_transfer single(struct unspool_flow *flow, uint32_t bits)
     bool is_prefetch = size == 3 && operation == 2 && !is_atomic;
     if (!(bits & VECTOR) && !is_prefetch)
         move(flow, RD(bits), operation != 0 || is_atomic, address);
+    if ((bits & VECTOR) && size == 3 && operation == 0)
+        unspool_note_float(decoded, RD(bits), address);
     bool writes_back = !is_scaled && (has_offset ? form & 1 : form == 3);
     return writes_back ? set(flow, unspool_arch_column(RN(bits)), end) : UNSPOOL_GOES_ON;
 }
 
-static enum unspool_transfer memory(struct unspool_flow *flow, uint32_t bits)
+static enum unspool_transfer memory(struct unspool_flow *flow, uint32_t bits,
+                                    struct unspool_decoded *decoded)
 {
     unsigned kind = bits >> 28 & 3;
     if (kind >= 2)
-        return kind == 2 ? pair(flow, bits) : single(flow, bits);
+        return kind == 2 ? pair(flow, bits, decoded) : single(flow, bits, decoded);
     if (bits & VECTOR) /* a literal; or structures, which may step their base */
         return kind == 0 && (bits & 0x800000) ? set(flow, unspool_arch_column(RN(bits)), UNKNOWN)
                                               : UNSPOOL_GOES_ON;
@@ -214,7 +223,7 @@ enum unspool_transfer decode_instruction(struct unspool_flow *flow, struct unspo
     if (group < 4) /* udf; SVE and SME, whose frames have no fixed size */
         return bits >> 16 == 0 ? UNSPOOL_TRAPS : UNSPOOL_UNDECODED;
     if ((group & 5) == 4)
-        return memory(flow, bits);
+        return memory(flow, bits, decoded);
     if ((group & 7) == 5)
         return with_register(flow, bits);
     if ((group & 7) == 7)

@@ -16,6 +16,7 @@ enum {
     IS_64 = UNSPOOL_WORD_SIZE == 8,
     LOAD_WORD = IS_64 ? 0x37 : 0x23,
     STORE_WORD = IS_64 ? 0x3f : 0x2b,
+    STORE_DOUBLE = 0x3d,
     ERET = 0x42000018,
     DERET = 0x4200001f
 };
@@ -82,13 +83,16 @@ static enum unspool_transfer extension(struct unspool_flow *flow, uint32_t bits)
     return set(flow, RD(bits), UNKNOWN);
 }
 
-static enum unspool_transfer plain(struct unspool_flow *flow, uint32_t bits)
+static enum unspool_transfer plain(struct unspool_flow *flow, uint32_t bits,
+                                   struct unspool_decoded *decoded)
 {
     unsigned opcode = bits >> 26;
     unspool_place base = get(flow, RS(bits));
     unspool_place sum = unspool_flow_offset(base, IMMEDIATE(bits));
     if (opcode == LOAD_WORD)
         return set(flow, RT(bits), unspool_flow_load(flow, sum, unspool_arch_column(RT(bits))));
+    if (opcode == STORE_DOUBLE)
+        unspool_note_float(decoded, RT(bits), sum);
     if (opcode == STORE_WORD)
         unspool_flow_store(flow, sum, unspool_arch_column(RT(bits)));
 
@@ -181,7 +185,7 @@ enum unspool_transfer decode_instruction(struct unspool_flow *flow, struct unspo
     *decoded = (struct unspool_decoded){.size = 4};
     struct branch branch = as_branch(flow, bits);
     if (branch.transfer == UNSPOOL_GOES_ON)
-        return plain(flow, bits);
+        return plain(flow, bits, decoded);
 
     if (!unspool_flow_can_read(flow, flow->pc, 4))
         return UNSPOOL_UNDECODED;
@@ -191,7 +195,7 @@ enum unspool_transfer decode_instruction(struct unspool_flow *flow, struct unspo
     bool taken = !branch.is_conditional || unspool_flow_fork(flow);
     set(flow, branch.link, UNKNOWN);
     enum unspool_transfer transfer =
-        taken || !branch.is_likely ? plain(flow, slot) : UNSPOOL_GOES_ON;
+        taken || !branch.is_likely ? plain(flow, slot, decoded) : UNSPOOL_GOES_ON;
     if (!taken || transfer != UNSPOOL_GOES_ON)
         return transfer;
     if (branch.transfer == UNSPOOL_CALLS)

@@ -263,8 +263,8 @@ enum unspool_transfer decode_instruction(struct unspool_flow *flow, struct unspo
     if (effect->size == 0)
         return UNSPOOL_UNDECODED;
     flow->pc += effect->size;
-    *decoded = (struct unspool_decoded){effect->transfer == UNSPOOL_CALLS ? effect->number : 0,
-                                        effect->size, 0};
+    *decoded = (struct unspool_decoded){
+        .callee = effect->transfer == UNSPOOL_CALLS ? effect->number : 0, .size = effect->size};
     return apply(flow, effect);
 }
 #endif

@@ -11,6 +11,15 @@
 unspool_decoder decode_instruction;
 #endif
 
+/* DWARF's number for floating-point register 0. */
+#if UNSPOOL_ARM32
+#define DWARF_FLOAT_0 (UNSPOOL_ARM_DWARF_D8 - 8)
+#elif UNSPOOL_AARCH64
+#define DWARF_FLOAT_0 (UNSPOOL_AARCH64_DWARF_V8 - 8)
+#else
+#define DWARF_FLOAT_0 32
+#endif
+
 /* Whether there is one for the code of a function whose symbol has the mode bit, or has not. */
 static inline bool can_decode(bool is_compressed)
 {

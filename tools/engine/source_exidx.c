@@ -11,7 +11,7 @@ static unspool_word instruction_size(unspool_word address, bool is_thumb)
 }
 
 static void describe_instructions(struct code_map *map, unspool_word start, unspool_word end,
-                                  bool is_thumb)
+                                  bool is_thumb, bool calls_only)
 {
     struct unspool_exidx index = unspool_own_exidx();
     UNSPOOL_RULE(rule, UNSPOOL_RESTORED_COLUMNS);
@@ -23,6 +23,8 @@ static void describe_instructions(struct code_map *map, unspool_word start, unsp
         if (*number != RULE_UNDESCRIBED)
             continue;
         bool is_call = unspool_arch_follows_call(next | is_thumb, address);
+        if (calls_only && !is_call)
+            continue;
         rule->columns = is_call ? UNSPOOL_RESTORED_COLUMNS : UNSPOOL_COLUMNS;
         enum unspool_stop stop =
             unspool_exidx_find(index, (is_call ? next : address) | is_thumb, !is_call, rule);
@@ -31,7 +33,7 @@ static void describe_instructions(struct code_map *map, unspool_word start, unsp
     }
 }
 
-void describe_from_exidx(struct code_map *map, const struct elf_file *elf)
+void describe_from_exidx(struct code_map *map, const struct elf_file *elf, bool calls_only)
 {
     const struct elf_symbol *open = NULL;
     for (guint i = 0; i <= elf->symbols->len; i++) {
@@ -42,7 +44,7 @@ void describe_from_exidx(struct code_map *map, const struct elf_file *elf)
         if (open && open->name[1] != 'd' && open->address % GRANULE == 0)
             describe_instructions(map, (unspool_word)open->address,
                                   symbol ? (unspool_word)symbol->address : UNSPOOL_WORD_MAX,
-                                  open->name[1] == 't');
+                                  open->name[1] == 't', calls_only);
         open = symbol;
     }
 }

@@ -17,7 +17,8 @@ struct review {
     struct paths *paths;
     struct function *function;
     GArray *borrowed;
-    unspool_word changed; /* the columns that the function writes */
+    unspool_word changed;    /* the columns that the function writes */
+    struct whole_rule saves; /* where it first stores each floating-point register */
     struct whole_rule last;
     uint32_t last_number;
 };
@@ -59,6 +60,28 @@ static bool is_ordinary(const struct whole_rule *rule)
         ordinary &= !(place & UNSPOOL_PLACE_LOAD) || unspool_is_saved_at_cfa(place);
     }
     return ordinary;
+}
+
+/* A throw needs these at calls, where they are saved if sp lies at or below their slots. */
+static void add_floats(const struct review *review, const struct state *state,
+                       struct whole_rule *rule)
+{
+    for (unsigned column = UNSPOOL_COLUMNS; column < UNSPOOL_RESTORED_COLUMNS; column++) {
+        if (!is_popped(&state->at.flow, review->saves.place[column]))
+            rule->place[column] = review->saves.place[column];
+    }
+}
+
+static void note_floats(struct review *review, const struct unspool_decoded *decoded)
+{
+    if ((uint8_t)decoded->floats_at != unspool_column_place(UNSPOOL_SP, 0))
+        return;
+    for (unsigned i = 0; i < decoded->floats; i++) {
+        unsigned column = unspool_arch_column(DWARF_FLOAT_0 + decoded->float_numbers[i]);
+        if (column < UNSPOOL_RESTORED_COLUMNS && review->saves.place[column] == UNSPOOL_SAME)
+            review->saves.place[column] = unspool_memory_place(
+                UNSPOOL_FROM_CFA, unspool_place_offset(decoded->floats_at) + 8 * i);
+    }
 }
 
 /* `given`, with what the flow contradicts replaced by what it proves. */
@@ -154,6 +177,8 @@ static void describe(struct review *review, const struct state *state, unspool_w
     if (memcmp(&revised, given, sizeof revised) == 0 ||
         (given->stop != UNSPOOL_OK && revised.stop == UNSPOOL_UNPROVEN))
         return;
+    if (given->stop != UNSPOOL_OK && revised.stop == UNSPOOL_OK && state->is_call)
+        add_floats(review, state, &revised);
     uint32_t number = number_of(review, &revised);
     if (start < function->start || start >= function->end) {
         struct borrowed borrowed = {start, start + size, number};
@@ -201,8 +226,10 @@ static void review_function(struct review *review)
 {
     GArray *states = review->paths->states;
     review->changed = 0;
+    review->saves = (struct whole_rule){0};
     for (guint i = 0; i < states->len; i++) {
         const struct unspool_flow *flow = &g_array_index(states, struct state, i).at.flow;
+        note_floats(review, &g_array_index(states, struct state, i).decoded);
         for (unspool_word left = UNSPOOL_PRESERVED & ~review->changed; left; left &= left - 1) {
             unsigned column = (unsigned)__builtin_ctzll(left);
             if (flow->value[column] != unspool_column_place(column, 0))

@@ -1,9 +1,5 @@
 #include "sources.h"
 
-#include <string.h>
-
-#include "../fail.h"
-
 enum {
     LONGEST_PADDING = 64
 };
@@ -45,15 +41,9 @@ static void mark_entry_point(struct code_map *map, const struct elf_file *elf)
     }
 }
 
-static bool is_library_function(const char *name)
-{
-    return g_str_has_prefix(name, "unspool_") || name[0] == '_' || strcmp(name, "backtrace") == 0;
-}
-
 static void count_functions(const struct code_map *map, const struct elf_file *elf,
                             struct pack_summary *summary)
 {
-    bool firmware_is_described = false;
     uint64_t previous = UINT64_MAX;
     for (guint i = 0; i < elf->symbols->len; i++) {
         const struct elf_symbol *symbol = symbol_at(elf, i);
@@ -63,25 +53,20 @@ static void count_functions(const struct code_map *map, const struct elf_file *e
         previous = symbol->address;
         summary->functions++;
         summary->undescribed_functions += *number == RULE_UNDESCRIBED;
-        firmware_is_described |= *number != RULE_UNDESCRIBED && !is_library_function(symbol->name);
     }
-    /* The prebuilt libraries have their own information, so main() is the better witness. */
-    const struct elf_symbol *main_function = elf_file_symbol(elf, "main");
-    const uint32_t *number =
-        main_function ? code_map_numbers(map, (unspool_word)main_function->address, GRANULE) : NULL;
-    if (number ? *number == RULE_UNDESCRIBED : !firmware_is_described)
-        fail("%s has no debug or unwind information; compile with -g, and pack before stripping",
-             elf->path);
 }
 
 struct functions *describe_from_all(struct code_map *map, const struct elf_file *elf)
 {
     describe_from_cfi(map, elf);
     mark_entry_point(map, elf);
+#if UNSPOOL_ARM32
+    describe_from_exidx(map, elf, true);
+#endif
     struct functions *functions = functions_new(elf, map);
     describe_from_flow(map, functions);
 #if UNSPOOL_ARM32
-    describe_from_exidx(map, elf);
+    describe_from_exidx(map, elf, false);
 #endif
 #if UNSPOOL_CORTEX_AR
     describe_handlers(map, elf);
