@@ -4,7 +4,7 @@ import functools
 
 import pytest
 
-from oracle import standards
+from oracle import on_device, standards
 from oracle.run import Case, all_tables, choose, disassemble, judge
 
 CASES = [
@@ -89,3 +89,25 @@ def test_traps_and_endless_loops_have_their_callers(case):
             may_stop = each["table"] == "exidx" and function in AMBIGUOUS
             assert each["address"] != end or may_stop, result.explain(each)
     assert len(ends) == DEAD_ENDS
+
+
+@pytest.mark.parametrize(
+    "target, table",
+    [
+        ("cortex-m0", "native"),
+        ("cortex-m4f", "packed"),
+        ("cortex-a15", "native"),
+        ("aarch64", "packed"),
+        ("mips32el", "packed"),
+        ("x86_64", "packed"),
+    ],
+)
+def test_the_device_is_right_from_a_timer_that_lands_on_every_instruction(target, table):
+    firmware = Case(target, "shapes.c").build("stepper.c", table=table)
+    verdicts, instructions = on_device.own_verdicts(firmware)
+    code = disassemble(firmware)
+    assert [str(code[pc]) for pc, each in verdicts.items() if each == "wrong"] == []
+    # The program's own interrupt handlers do not run while it is stepped.
+    assert len(verdicts) > 0.75 * instructions
+    complete = sum(each == "complete" for each in verdicts.values())
+    assert complete >= (1 if table == "packed" else 0.6) * len(verdicts)

@@ -16,6 +16,7 @@ enum {
     MVN = 15
 };
 
+#define MOV_LR_PC 0x01a0e00fU
 #define RD(bits) ((bits) >> 12 & 15)
 #define RN(bits) ((bits) >> 16 & 15)
 #define BY_REGISTER (UNSPOOL_WORD_MAX / 2) /* an offset that no place can hold */
@@ -165,22 +166,9 @@ static enum unspool_transfer unconditional(struct unspool_flow *flow, uint32_t b
     }
 }
 
-enum unspool_transfer unspool_arm_decode(struct unspool_flow *flow, struct unspool_decoded *decoded)
+static enum unspool_transfer conditional(struct unspool_flow *flow, uint32_t bits,
+                                         struct unspool_decoded *decoded)
 {
-    if (flow->pc % 4 != 0 || !unspool_flow_can_read(flow, flow->pc, 4))
-        return UNSPOOL_UNDECODED;
-    uint32_t bits = unspool_load32(flow->pc);
-    flow->pc += 4;
-    if (decoded)
-        *decoded = (struct unspool_decoded){.size = 4};
-    bool passes = unspool_arm_passes(flow, bits >> 28);
-    if (bits >> 28 == 15)
-        return unconditional(flow, bits, decoded);
-    if ((bits >> 25 & 7) == 5)
-        flow->assumed = 0;
-    if (!passes)
-        return UNSPOOL_GOES_ON;
-
     switch (bits >> 25 & 7) {
     case 0:
         return with_register(flow, bits);
@@ -199,5 +187,33 @@ enum unspool_transfer unspool_arm_decode(struct unspool_flow *flow, struct unspo
         return (bits >> 24 & 15) == 15 ? unspool_arm_clobber(flow, 0) /* svc */
                                        : unspool_arm_coprocessor(flow, bits, decoded);
     }
+}
+
+enum unspool_transfer unspool_arm_decode(struct unspool_flow *flow, struct unspool_decoded *decoded)
+{
+    if (flow->pc % 4 != 0 || !unspool_flow_can_read(flow, flow->pc, 4))
+        return UNSPOOL_UNDECODED;
+    uint32_t bits = unspool_load32(flow->pc);
+    flow->pc += 4;
+    if (decoded)
+        *decoded = (struct unspool_decoded){.size = 4};
+    bool passes = unspool_arm_passes(flow, bits >> 28);
+    if (bits >> 28 == 15)
+        return unconditional(flow, bits, decoded);
+    if ((bits >> 25 & 7) == 5)
+        flow->assumed = 0;
+    if (!passes)
+        return UNSPOOL_GOES_ON;
+
+    unspool_word next = flow->pc;
+    enum unspool_transfer transfer = conditional(flow, bits, decoded);
+    /* The call of Armv4, and clang's of a function that never returns. */
+    if (transfer == UNSPOOL_GOES_ON || transfer >= UNSPOOL_TRAPS || transfer == UNSPOOL_CALLS ||
+        !unspool_flow_can_read(flow, next - 8, 4) ||
+        unspool_load32(next - 8) << 4 != MOV_LR_PC << 4)
+        return transfer;
+    unspool_word callee = transfer == UNSPOOL_JUMPS ? flow->pc : 0;
+    flow->pc = next;
+    return unspool_arm_call(decoded, callee);
 }
 #endif

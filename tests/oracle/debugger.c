@@ -46,7 +46,9 @@ void debugger_start(void)
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         fail("cannot make a socket pair");
     setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    const char *arguments[] = {"-S", "-chardev", "socket,id=gdb,fd=3", "-gdb", "chardev:gdb", NULL};
+    /* One instruction at a time, so that interrupts strike where they did in the first run. */
+    const char *arguments[] = {"-S",   "-singlestep", "-chardev", "socket,id=gdb,fd=3",
+                               "-gdb", "chardev:gdb", NULL};
     qemu = start_qemu(arguments, ends[1]);
     requests = fdopen(dup(ends[0]), "w");
     replies = fdopen(ends[0], "r");

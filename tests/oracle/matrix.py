@@ -9,7 +9,7 @@ from pathlib import Path
 sys.path[:1] = [str(Path(__file__).parents[2] / each) for each in ("site_scons", "tests")]
 
 from layout import BUILD  # noqa: E402
-from oracle import standards  # noqa: E402
+from oracle import on_device, standards  # noqa: E402
 from oracle.run import Case  # noqa: E402
 from targets import TARGETS  # noqa: E402
 
@@ -26,7 +26,8 @@ def cases():
                 yield Case(name, "shapes.c", compiler, level, libcs[0])
                 for libc in libcs:
                     yield Case(name, "libc.c", compiler, level, libc)
-                    yield Case(name, "containers.cpp", compiler, level, libc)
+                    if (name, libc) != ("aarch64", "picolibc"):  # which has no libstdc++
+                        yield Case(name, "containers.cpp", compiler, level, libc)
 
 
 def measure(case):
@@ -42,6 +43,19 @@ def measure(case):
         counts[table, "wrong"] = len(result.select(table, "wrong"))
     faults, excused = standards.sort_wrong_traces(result)
     return counts, faults, [*standards.packed_stops(result), *(f"CFI: {each}" for each in excused)]
+
+
+def measure_libgcc(name):
+    """From a timer on the device: unspool with a packed table, and libgcc with the linker's."""
+    theirs, ours = collections.Counter(), collections.Counter()
+    for program in ("shapes.c", "libc.c"):
+        case = Case(name, program)
+        theirs += on_device.libgcc_verdicts(
+            case.build("stepper.c", "libgcc_backtrace.c", table="native")
+        )
+        verdicts, _ = on_device.own_verdicts(case.build("stepper.c", table="packed"))
+        ours.update(verdicts.values())
+    return [f"{each['complete'] / each.total():.2%}, {each['wrong']}" for each in (ours, theirs)]
 
 
 def cell(counts, table):
@@ -62,6 +76,7 @@ def main(only=""):
             lists.writelines(f"{case}: {each}\n" for each in (*faults, *notes))
             lists.flush()
             print(case, *(cell(counts, table) for table in TABLES), sep=" | ", file=sys.stderr)
+        on_timer = dict(zip(totals, pool.map(measure_libgcc, totals)))
 
     print("Complete traces, and the count of wrong ones\n")
     print("| Target | Instructions |", " | ".join(TABLES), "|\n" + "|---" * (2 + len(TABLES)) + "|")
@@ -71,6 +86,9 @@ def main(only=""):
         for table in standards.PACKED:
             if counts[table, "complete"] < standards.LEAST_PACKED_SHARE * counts[table, "all"]:
                 failures.append(f"{name}: too few complete traces with the {table} table")
+    print("\n| From a timer, GCC -O2 | packed | libgcc |\n|---|---|---|")
+    for name, cells in on_timer.items():
+        print(f"| {name} |", " | ".join(cells), "|")
     print(f"\n{LISTS} lists the stops with a packed table, and where the compiler's CFI is wrong.")
     print(*failures, sep="\n")
     return bool(failures or not chosen)

@@ -69,6 +69,9 @@ def make_plan(firmware, tables, qemu_flags=(), patience=2**62, stacks=False):
     code = [each for each in disassemble(firmware).values() if not each.mnemonic.startswith(".")]
     is_call, has_delay_slot = map(re.compile, (processor.call, processor.has_delay_slot))
     delayed = {each.address for each in code if has_delay_slot.match(each.mnemonic)}
+    linked = {
+        each.address + 4 for each in code if (each.mnemonic, each.operands) == ("mov", "lr, pc")
+    }
     is_vector, is_unseen = (functools.cache(each.fullmatch) for each in (VECTORS, UNSEEN))
     # A Cortex-M enters ordinary functions; the other boards' handlers of those names are called.
     is_cortex_m = "UNSPOOL_CORTEX_M" in target.model.macros
@@ -99,7 +102,7 @@ def make_plan(firmware, tables, qemu_flags=(), patience=2**62, stacks=False):
         "calls": [
             describe_call(firmware, each, 4 * (each.address in delayed))
             for each in code
-            if is_call.match(each.mnemonic)
+            if is_call.match(each.mnemonic) or each.address in linked
         ],
         "delay_slots": [address + 4 for address in delayed],
         "vectors": vectors,

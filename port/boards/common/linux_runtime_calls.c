@@ -54,3 +54,10 @@ RUNTIME char *gettext(const char *text)
 {
     return (char *)text;
 }
+
+/* AArch64's libgcc asks which atomic instructions there are. */
+RUNTIME unsigned long __getauxval(unsigned long type)
+{
+    (void)type;
+    return 0;
+}

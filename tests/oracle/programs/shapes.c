@@ -217,6 +217,7 @@ FRAME int main(void)
     sink = interpreter((const unsigned char[]){1, 2, 1, 0}) & 0;
     sink = recursive(3);
     helpers();
-    board_interrupt(outer_handler);
+    if (oracle_choice == 0)
+        board_interrupt(outer_handler);
     never_returns(2);
 }
