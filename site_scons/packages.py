@@ -15,6 +15,7 @@ TOOL = (
     "pkgconf",
 )
 TESTS = (
+    "libunwind-dev",
     *("black", "clang", "clang-format", "clang-tidy", "flake8", "lld", "llvm", "mypy"),
     *("python3-pyelftools", "python3-pytest", "python3-pytest-xdist"),
     *("g++", "g++-mipsel-linux-gnu", "gdb-multiarch", "git", "valgrind"),
