@@ -146,6 +146,7 @@ class Newlib:
         gcc = (f"{self.prefix}gcc", *self.flags, *self.compile_flags, "-O2", "-g", "-w", "-pipe")
         gcc += ("-fno-builtin", "-ffunction-sections", "-fdata-sections", "-D_COMPILING_NEWLIB")
         gcc += ("-Ilibm/common", "-idirafterlibc/include", f"-ffile-prefix-map={source}=newlib")
+        gcc += ("-D_I386MACH_NEED_SOTYPE_FUNCTION",)  # or its x86 assembly has untyped symbols
         libc, libm = sources(source, self.machine)
 
         def compile_one(path: Path, macros: tuple[str, ...]) -> str:

@@ -66,8 +66,14 @@ static void count(const char *label, size_t (*walk)(void))
     if (child == 0) {
         if (ptrace(PTRACE_TRACEME, 0, NULL, NULL) != 0)
             _exit(2);
-        raise(SIGSTOP);
-        _exit(walk() < depth + 3);
+        /* The first round shows the peer this call too. */
+        for (volatile int round = 0;; round++) {
+            if (round == 1)
+                raise(SIGSTOP);
+            size_t frames = walk();
+            if (round == 1)
+                _exit(frames < depth + 3);
+        }
     }
     int status = 1;
     unsigned steps = 0;
