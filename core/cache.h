@@ -12,7 +12,11 @@ enum {
     UNSPOOL_CACHE_WAYS = 4
 };
 
-#define UNSPOOL_CACHE_MIX 0x9e3779b1U
+/* An architecture's compiler may have to be kept from multiplying by shifts and additions. */
+#ifndef UNSPOOL_FACTOR
+#define UNSPOOL_FACTOR(constant) (constant)
+#endif
+#define UNSPOOL_CACHE_MIX UNSPOOL_FACTOR(0x9e3779b1U)
 
 /* A copy of the firmware's UNSPOOL_CACHE, for a loop to keep in registers. */
 struct unspool_cache_view {

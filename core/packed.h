@@ -37,9 +37,9 @@ unspool_word unspool_packed_find_region(unspool_word address);
 /* A region that has been found. With registers to spare, a loop keeps all of it in them; otherwise
  * loading a field from the table is no slower than loading it from the stack. */
 struct unspool_region {
-    unspool_word at;
+    unspool_word at, start;
 #if UNSPOOL_COLUMNS > 16
-    unspool_word start, size, reach, step_mask, key_shift;
+    unspool_word size, reach, step_mask, key_shift;
 #define UNSPOOL_REGION_FIELD(region, field) ((region)->field)
 #else
 #define UNSPOOL_REGION_FIELD(region, field) unspool_region_##field((region)->at)
@@ -79,6 +79,8 @@ UNSPOOL_INLINE enum unspool_stop unspool_region_open(struct unspool_region *regi
                                       unspool_region_reach(at),
                                       unspool_region_step_mask(at),
                                       unspool_region_key_shift(at)};
+#else
+    region->start = unspool_region_start(at);
 #endif
     return UNSPOOL_OK;
 }
@@ -87,7 +89,9 @@ UNSPOOL_INLINE enum unspool_stop unspool_region_open(struct unspool_region *regi
 UNSPOOL_INLINE unspool_word unspool_region_offset(const struct unspool_region *region,
                                                   unspool_word address)
 {
-    return (address & -UNSPOOL_BIT(UNSPOOL_CODE_ALIGN_BITS)) - UNSPOOL_REGION_FIELD(region, start);
+    /* Where flash is tightest, loading it again is less code than keeping it. */
+    unspool_word start = UNSPOOL_RULES_ARE_RARE ? unspool_region_start(region->at) : region->start;
+    return (address & -UNSPOOL_BIT(UNSPOOL_CODE_ALIGN_BITS)) - start;
 }
 
 /* The number of the step at an `offset` inside the region. A damaged table gives a wrong one, but

@@ -39,15 +39,28 @@ UNSPOOL_INLINE unspool_word stack_room(unspool_word sp)
     return to_top < room ? to_top : room | 1;
 }
 
+UNSPOOL_INLINE void restore_frame_pointer(unspool_word *reg, unsigned number, unspool_step step,
+                                          unspool_word sp, unspool_word slot)
+{
+    unspool_word distance = unspool_step_distance(step, number);
+    /* A slot below sp has been popped already. */
+    if (distance != 0 && distance <= slot)
+        reg[UNSPOOL_FP + number] = unspool_load_word(sp + slot - distance);
+}
+
 UNSPOOL_INLINE void restore_frame_pointers(unspool_word *reg, unspool_step step, unspool_word sp,
                                            unspool_word slot)
 {
-    for (unsigned i = 0; i < UNSPOOL_FRAME_POINTERS; i++) {
-        unspool_word distance = unspool_step_distance(step, i);
-        /* A slot below sp has been popped already. */
-        if (distance != 0 && distance <= slot)
-            reg[UNSPOOL_FP + i] = unspool_load_word(sp + slot - distance);
+    if (UNSPOOL_FRAME_POINTERS > 1) {
+        unsigned both =
+            step >> UNSPOOL_STEP_DISTANCE_SHIFT & ((1U << 2 * UNSPOOL_STEP_DISTANCE_BITS) - 1);
+        if (UNSPOOL_LIKELY(both == 0))
+            return;
+        if (UNSPOOL_UNLIKELY(both >= 1U << UNSPOOL_STEP_DISTANCE_BITS))
+            restore_frame_pointer(reg, 1, step, sp, slot);
     }
+    if (UNSPOOL_FRAME_POINTERS > 0)
+        restore_frame_pointer(reg, 0, step, sp, slot);
 }
 
 /* Never reported: what ends a run of steps but not the trace. */

@@ -8,7 +8,7 @@ from layout import ROOT, SANITIZERS, WARNINGS, exception_sources, library_source
 from targets.model import Model, Target
 
 STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
-HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c", "exidx_trace.c")
+HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c")
 HOT += ("cursor_columns.c", "lsda.c", "packed_site.c", "raise.c", "raise_packed.c", "shape.c")
 HOT += ("catch.c", "pool.c", "throw.c", "unwind_calls.c")
 # -O2 without the passes that copy or pad code.
@@ -31,6 +31,10 @@ def tuning(target: Target, source: str) -> tuple[str, ...]:
     name = source.rsplit("/", 1)[-1]
     if name == "packed_trace.c":
         return ("-O2", *COMPACT) if target.model.native_format == "exidx" else ("-O2",)
+    if name == "exidx_trace.c":  # these passes cost more in spills than they save
+        is_m = target.model.name == "cortex_m"
+        passes = ("tree-pre", "move-loop-invariants") if is_m else ("tree-sink", "gcse")
+        return ("-O2", *(f"-fno-{each}" for each in ("schedule-insns", *passes)))
     return ("-O2",) if name in HOT else ()
 
 

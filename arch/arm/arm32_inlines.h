@@ -39,6 +39,15 @@ UNSPOOL_INLINE bool unspool_arch_is_outermost(unspool_word pc)
     return pc == 0 || pc == UNSPOOL_WORD_MAX; /* Cortex-M resets lr to all ones */
 }
 
+#if defined(__thumb__) && !defined(__thumb2__)
+#define UNSPOOL_FACTOR(constant)                                                                   \
+    __extension__({                                                                                \
+        uint32_t factor_ = (constant);                                                             \
+        __asm__("" : "+l"(factor_));                                                               \
+        factor_;                                                                                   \
+    })
+#endif
+
 #if UNSPOOL_CORTEX_M
 #define UNSPOOL_FNC_RETURN 0xfefffffeU
 

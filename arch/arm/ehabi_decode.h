@@ -7,6 +7,7 @@
 
 enum {
     EHABI_COMPACT_MODEL = 0x80,
+    EHABI_POP_RUN_AND_LR = 0xa8, /* plus how many registers follow r4 */
     EHABI_FINISH = 0xb0
 };
 
@@ -85,15 +86,12 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode_large_offset(struct ehabi_reader *
 }
 
 /* For EHABI_POP, `*bytes` is what the registers take. */
-UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool_word *operand,
+UNSPOOL_INLINE enum ehabi_action ehabi_decode_opcode(unsigned opcode, struct ehabi_reader *from, unspool_word *operand,
                                               unspool_word *bytes)
 {
-    if (from->at == from->end)
-        return EHABI_DONE;
-    unsigned opcode = ehabi_next_byte(from);
-    if (opcode - 0xa8 < 8) {
-        *operand = (0x20U << (opcode - 0xa8)) + (1U << UNSPOOL_ARM_LR) - 0x10;
-        *bytes = 4 * (opcode - 0xa8) + 8;
+    if (opcode - EHABI_POP_RUN_AND_LR < 8) {
+        *operand = (0x20U << (opcode - EHABI_POP_RUN_AND_LR)) + (1U << UNSPOOL_ARM_LR) - 0x10;
+        *bytes = 4 * (opcode - EHABI_POP_RUN_AND_LR) + 8;
         return EHABI_POP;
     }
     if (opcode < 0x80) {
@@ -134,6 +132,12 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool
     *operand = unspool_ehabi_coprocessor_bytes(opcode, second);
     /* 0xb5 only says what the return address's authentication code signs. */
     return *operand != 0 || opcode == 0xb5 ? EHABI_ADD : EHABI_BAD;
+}
+
+UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool_word *operand,
+                                              unspool_word *bytes)
+{
+    return from->at == from->end ? EHABI_DONE : ehabi_decode_opcode(ehabi_next_byte(from), from, operand, bytes);
 }
 
 #endif

@@ -9,13 +9,67 @@
 extern const struct unspool_reader unspool_exidx_reader;
 #define READER unspool_exidx_reader
 
+enum {
+    UNROLLED_BYTES = 32 * UNSPOOL_EXIDX_ENTRY_SIZE
+};
+
+/* Worked out at the first miss, so that a trace from the cache never pays for it. */
 struct table {
-    char unused;
+    unspool_word stride; /* the index's size, rounded down to a power of two */
+    unspool_word upper;  /* the entry that is so far from the end */
 };
 
 UNSPOOL_INLINE void begin_table(struct table *table)
 {
-    (void)table;
+    table->stride = 0;
+}
+
+UNSPOOL_INLINE bool open_table(struct table *table)
+{
+    unspool_word size =
+        (unspool_exidx_end() - unspool_exidx_start()) & -(unspool_word)UNSPOOL_EXIDX_ENTRY_SIZE;
+    if (size == 0)
+        return false;
+    table->stride = unspool_floor_power_of_two(size);
+    table->upper = unspool_exidx_start() + size - table->stride;
+    return true;
+}
+
+/* Narrows the `stride` bytes from `entry` down to `until`. */
+UNSPOOL_INLINE unspool_word halve(unspool_word entry, unspool_word stride, unspool_word until,
+                                  unspool_word beyond)
+{
+    while (stride > until) {
+        stride /= 2;
+        if (unspool_exidx_is_before(entry + stride, beyond))
+            entry += stride;
+    }
+    return entry;
+}
+
+/* As unspool_exidx_entry_for(), with the last rounds unrolled if the index has that many. */
+UNSPOOL_INLINE unspool_word entry_for(const struct table *table, unspool_word address)
+{
+    unspool_word beyond = unspool_exidx_beyond(address);
+    unspool_word entry = table->upper;
+    if (!unspool_exidx_is_before(entry, beyond))
+        entry = unspool_exidx_start();
+    unspool_word stride = table->stride;
+    if (UNSPOOL_UNLIKELY(stride <= UNROLLED_BYTES))
+        return halve(entry, stride, UNSPOOL_EXIDX_ENTRY_SIZE, beyond);
+    entry = halve(entry, stride, UNROLLED_BYTES, beyond);
+#pragma GCC unroll 5
+    for (stride = UNROLLED_BYTES / 2; stride >= UNSPOOL_EXIDX_ENTRY_SIZE; stride /= 2) {
+        if (unspool_exidx_is_before(entry + stride, beyond))
+            entry += stride;
+    }
+    return entry;
+}
+
+UNSPOOL_INLINE enum unspool_stop check_carefully(unspool_word pc)
+{
+    struct unspool_exidx_entry found;
+    return unspool_exidx_search(unspool_own_exidx(), pc, false, &found);
 }
 
 UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc, bool interrupted,
@@ -27,23 +81,24 @@ UNSPOOL_INLINE enum unspool_stop find_rule(struct table *table, unspool_word pc,
 
 UNSPOOL_INLINE unspool_step decode_step(struct table *table, unspool_word pc)
 {
-    (void)table;
-    struct unspool_exidx index = unspool_own_exidx();
     unspool_word address = unspool_lookup_address(pc, false);
-    if (index.end - index.start < UNSPOOL_EXIDX_ENTRY_SIZE)
+    if (UNSPOOL_UNLIKELY(table->stride == 0) && !open_table(table))
         return unspool_stop_step(UNSPOOL_NO_TABLE);
-    unspool_word entry = unspool_exidx_entry_for(index, address);
+    unspool_word entry = entry_for(table, address);
     unspool_word start = unspool_exidx_code(entry);
-
     /* Anything but the first few KB under an entry with a rule takes the careful search. */
     if (UNSPOOL_UNLIKELY(address - start >= UNSPOOL_EDGE_OF_CODE ||
                          unspool_load32(entry + 4) == UNSPOOL_EXIDX_CANTUNWIND)) {
-        struct unspool_exidx_entry found;
-        enum unspool_stop stop = unspool_exidx_search(index, pc, false, &found);
+        enum unspool_stop stop = check_carefully(pc);
         if (stop != UNSPOOL_OK)
             return unspool_stop_step(stop);
     }
-    return unspool_ehabi_step(entry);
+    unspool_step step = unspool_ehabi_step(entry);
+    /* A handler from clang that never returns saves only a frame record. */
+    if (UNSPOOL_UNLIKELY((uint16_t)step == (UNSPOOL_STEP_SPECIAL | 4)) &&
+        unspool_arm_is_handler(start, address, pc, false))
+        return unspool_stop_step(UNSPOOL_LOST_REGISTER);
+    return step;
 }
 
 #include "../../core/trace_cached.h"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from . import linux_compiler
 from .cortex_m import ARM_LIBCS
-from .model import NO_LIBC, Board, Target, model
+from .model import Board, Target, model
 
 COMMON = ("port/boards/common/pl011.c",)
 START = "port/boards/cortex_ar/start.S"
@@ -31,7 +31,7 @@ def virt(emulator: str, cpu: str, *start: str) -> Board:
     )
 
 
-def arm32(name: str, flags: str, on: Board) -> Target:
+def arm32(name: str, flags: str, on: Board, *tuning: str) -> Target:
     return Target(
         name=name,
         model=model("cortex_ar", "arm", 4, ARM32=1, CORTEX_AR=1),
@@ -40,7 +40,7 @@ def arm32(name: str, flags: str, on: Board) -> Target:
         flags=(f"-mcpu={name}", *flags.split()),
         table_flags=("-funwind-tables",),
         # A report must work with the FPU off, and with the MMU off, when alignment matters.
-        library_flags=("-mgeneral-regs-only", "-mno-unaligned-access"),
+        library_flags=("-mgeneral-regs-only", "-mno-unaligned-access", *tuning),
         board=on,
         packages=("gcc-arm-none-eabi", "qemu-system-arm"),
         clang_flags=("-fshort-enums",),
@@ -60,6 +60,7 @@ TARGETS = (
         "cortex-a15",
         "-marm -mfloat-abi=hard -mfpu=neon-vfpv4",
         virt("qemu-system-arm", "cortex-a15", START, "port/boards/virt/start_arm.S"),
+        "-mtune=generic-armv7-a",  # one push and one pop, in place of a store and a load a pair
     ),
     Target(
         name="aarch64",
