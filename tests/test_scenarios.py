@@ -107,6 +107,8 @@ def test_a_call_through_a_bad_pointer_gives_the_pointer_then_the_caller(target, 
     firmware, report = crashed(target, table, scenario)
     bad = firmware.symbols["board_unmapped"][0] if scenario == "call_wild" else 0
     assert report.frames.pop(0).pc == bad
+    if (target, scenario) == ("cortex-m0", "tail_call_null"):  # GCC makes no tail calls in Thumb-1
+        assert firmware.function_at(report.frames.pop(0).address) == "tail_caller"
     assert (own_frames(firmware, report), report.end) == ([scenario, *MAIN], "complete")
 
 

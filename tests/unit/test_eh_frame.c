@@ -46,8 +46,12 @@ static int lookup(unspool_word address)
 {
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
     enum unspool_stop stop = unspool_eh_frame_open(&table, header, here());
+    /* In two parts, since the whole may read the code, and these functions have none. */
+    struct unspool_fde fde;
     if (stop == UNSPOOL_OK)
-        stop = unspool_eh_frame_find(&table, address, true, rule, true);
+        stop = unspool_eh_frame_find_fde(&table, address, true, &fde);
+    if (stop == UNSPOOL_OK)
+        stop = unspool_cfi_short_rule(&table.cfi, &fde, address, rule);
     return stop == UNSPOOL_OK ? (int)unspool_place_offset(rule->cfa) : -(int)stop;
 }
 
