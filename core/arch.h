@@ -69,15 +69,16 @@ UNSPOOL_INLINE bool unspool_arch_is_outermost(unspool_word pc);
 UNSPOOL_INLINE bool unspool_arch_is_exception_return(unspool_word pc);
 enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame);
 
-/* The same in less code, for a short frame. Where the stack ends, it leaves an outermost pc. */
-enum unspool_stop unspool_arch_leave_exception_shortly(struct unspool_frame *frame);
+/* The same in less code, for a backtrace's short frame. Where the stack ends, it leaves an
+ * outermost pc. */
+enum unspool_stop unspool_arch_trace_exception(struct unspool_trace *trace);
 
 /* Whether `sp` is the value that the hardware loaded at reset. */
 bool unspool_arch_is_initial_sp(unspool_word sp);
 #else
 #define unspool_arch_is_exception_return(pc) false
 #define unspool_arch_leave_exception(frame) UNSPOOL_OK
-#define unspool_arch_leave_exception_shortly(frame) UNSPOOL_OK
+#define unspool_arch_trace_exception(trace) UNSPOOL_OK
 #define unspool_arch_is_initial_sp(sp) false
 #endif
 

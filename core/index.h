@@ -20,11 +20,12 @@
         }                                                                                          \
     } while (0)
 
-/* The barrier keeps GCC from testing the old value, which costs a copy and a jump in each round. */
+/* Hiding that it is positive lets the shift itself set the flags. Otherwise GCC tests the old
+ * value, which costs more instructions in each round. */
 UNSPOOL_INLINE bool unspool_halve(unspool_word *stride)
 {
-    *stride /= 2;
     __asm__("" : "+r"(*stride));
+    *stride = (unspool_word)((unspool_signed)*stride >> 1);
     return *stride != 0;
 }
 

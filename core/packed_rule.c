@@ -38,30 +38,27 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
     rule->code_start = unspool_region_start(region.at);
     unspool_word number = unspool_region_lookup(&region, unspool_region_offset(&region, address));
 
-    unspool_rule_clear(rule);
-    unspool_word kept =
-        unspool_packed_word(table + offsetof(struct unspool_packed_header, kept_columns));
-    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < rule->columns; column++) {
-        if (column < UNSPOOL_COLUMNS && !(kept >> column & 1))
-            rule->place[column] = UNSPOOL_UNDEFINED;
-    }
+    rule->interrupts = false;
+    unspool_word lost =
+        ~unspool_packed_word(table + offsetof(struct unspool_packed_header, kept_columns));
+    lost &= UNSPOOL_FIRST_COLUMNS(UNSPOOL_COLUMNS);
+    for (unsigned column = 0; column < rule->columns; column++, lost >>= 1)
+        rule->place[column] = lost & 1 ? UNSPOOL_UNDEFINED : UNSPOOL_SAME;
 
     unspool_step step = unspool_region_step(&region, number);
-    if (!unspool_step_moves(step)) {
-        if (step >= UNSPOOL_STEP_USE_RULE)
-            return read_rule(step, rule);
-        rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
+    uint32_t record = step;
+    if (unspool_step_moves(step)) {
+        uint32_t rules = UNSPOOL_REGION(region.at, rules);
+        uint32_t listed = rules + 4 * (uint32_t)~number;
+        if (!table_holds(listed, 4) && rules != 0)
+            return UNSPOOL_BAD_TABLE;
+        if (rules == 0 || (record = unspool_load32(table + listed)) == 0) {
+            unspool_step_to_rule(step, rule);
+            return UNSPOOL_OK;
+        }
+    } else if (step < UNSPOOL_STEP_USE_RULE) {
+        rule->cfa = rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
         return unspool_step_stop(step);
     }
-    uint32_t rules = UNSPOOL_REGION(region.at, rules);
-    number = ~number;
-    if (rules != 0) {
-        if (!table_holds(rules, 4 * (uint32_t)(number + 1)))
-            return UNSPOOL_BAD_TABLE;
-        uint32_t record = unspool_load32(table + rules + 4 * number);
-        if (record != 0)
-            return read_rule(record, rule);
-    }
-    unspool_step_to_rule(step, rule);
-    return UNSPOOL_OK;
+    return read_rule(record, rule);
 }

@@ -81,9 +81,7 @@ UNSPOOL_INLINE void unspool_rule_clear(struct unspool_rule *rule)
 {
     rule->interrupts = false;
     rule->cfa = UNSPOOL_UNDEFINED;
-    for (unsigned column = 0; column < UNSPOOL_SHORT_COLUMNS; column++)
-        rule->place[column] = UNSPOOL_SAME;
-    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < rule->columns; column++)
+    for (unsigned column = 0; column < rule->columns; column++)
         rule->place[column] = UNSPOOL_SAME;
 }
 

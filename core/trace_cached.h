@@ -36,7 +36,7 @@ UNSPOOL_NOINLINE static unspool_step miss(struct decoder *decoder, unspool_word 
                                           volatile struct unspool_cache_entry *entry)
 {
     /* Interrupts land anywhere, so their steps would only evict useful ones. */
-    if (UNSPOOL_UNLIKELY(address == unspool_arch_code_address(pc)))
+    if (UNSPOOL_UNLIKELY(UNSPOOL_CODE_ALIGN_BITS ? address % 2 == 0 : address == pc))
         return UNSPOOL_STEP_USE_RULE;
     if (UNSPOOL_UNLIKELY(unspool_arch_is_outermost(pc) || unspool_arch_is_exception_return(pc)))
         return 0;

@@ -34,7 +34,7 @@ UNSPOOL_INLINE unspool_word stack_room(unspool_word sp)
 {
     unspool_word to_top = unspool_task_stack_top() - sp;
     unspool_word room = unspool_ram_left(sp - 1);
-    if (sp % UNSPOOL_WORD != 0)
+    if (FOLLOWS_RULES && sp % UNSPOOL_WORD != 0) /* steps keep it aligned */
         return 1;
     return to_top < room ? to_top : room | 1;
 }
@@ -164,7 +164,7 @@ UNSPOOL_INLINE enum unspool_stop trace_frames(struct unspool_trace *trace, struc
             if (unspool_arch_is_outermost(frame->reg[UNSPOOL_PC]))
                 return UNSPOOL_COMPLETE;
             if (unspool_arch_is_exception_return(frame->reg[UNSPOOL_PC])) {
-                stop = unspool_arch_leave_exception_shortly(frame);
+                stop = unspool_arch_trace_exception(trace);
                 if (stop != UNSPOOL_OK)
                     return stop;
                 continue;

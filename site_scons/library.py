@@ -11,14 +11,18 @@ STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={R
 HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c")
 HOT += ("cursor_columns.c", "lsda.c", "packed_site.c", "raise.c", "raise_packed.c", "shape.c")
 HOT += ("catch.c", "pool.c", "throw.c", "unwind_calls.c")
-# -O2 without the passes that copy or pad code.
+# Even at -Os these passes copy code, which counts where flash is tightest.
 COMPACT = tuple(
     f"-fno-{name}"
     for name in (
-        *("thread-jumps", "tree-dominator-opts", "tree-pre", "tree-ch", "tree-sink", "ivopts"),
-        *("move-loop-invariants", "schedule-insns", "if-conversion", "align-loops", "align-jumps"),
+        "thread-jumps",
+        "tree-dominator-opts",
+        "tree-pre",
+        "move-loop-invariants",
+        "tree-loop-im",
     )
 )
+STRAIGHT = ("tree-ch", "tree-sink", "ivopts", "schedule-insns", "if-conversion")
 DEVICE = (
     *("-Os", "-g", "-ffreestanding", "-ffunction-sections", "-fdata-sections"),
     "-fno-tree-loop-distribute-patterns",  # which would turn loops into calls of memset
@@ -29,13 +33,15 @@ DEVICE = (
 def tuning(target: Target, source: str) -> tuple[str, ...]:
     """What runs for every frame is built for speed, and the rest for size."""
     name = source.rsplit("/", 1)[-1]
-    if name == "packed_trace.c":
-        return ("-O2", *COMPACT) if target.model.native_format == "exidx" else ("-O2",)
+    is_m = target.model.name == "cortex_m"
     if name == "exidx_trace.c":  # these passes cost more in spills than they save
-        is_m = target.model.name == "cortex_m"
         passes = ("tree-pre", "move-loop-invariants") if is_m else ("tree-sink", "gcse")
         return ("-O2", *(f"-fno-{each}" for each in ("schedule-insns", *passes)))
-    return ("-O2",) if name in HOT else ()
+    if name == "packed_trace.c" and target.name in ("cortex-m0", "cortex-r5", "cortex-a15"):
+        return ("-O2", *COMPACT, *(f"-fno-{each}" for each in STRAIGHT))
+    if name in HOT or (name == "packed_trace.c" and not is_m):
+        return ("-O2",)
+    return (*COMPACT, "-freorder-blocks-algorithm=stc") if is_m else ()
 
 
 def cross_environment(base: Any, target: Target) -> Any:

@@ -8,6 +8,7 @@
 #include "../../core/arch.h"
 
 #if UNSPOOL_CORTEX_M
+#include "../../core/trace.h"
 #include "../../core/walk.h"
 #include "cortex_m.h"
 
@@ -99,8 +100,9 @@ enum unspool_stop unspool_arch_leave_exception(struct unspool_frame *frame)
     return unstack(frame, false);
 }
 
-enum unspool_stop unspool_arch_leave_exception_shortly(struct unspool_frame *frame)
+enum unspool_stop unspool_arch_trace_exception(struct unspool_trace *trace)
 {
+    struct unspool_frame *frame = &trace->frame;
     enum unspool_stop stop = unstack(frame, true);
     if (HAS_SECURITY && stop == UNSPOOL_PLANTED) {
         frame->reg[UNSPOOL_PC] = UNSPOOL_WORD_MAX;

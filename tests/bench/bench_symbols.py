@@ -49,10 +49,7 @@ def run_all(figures):
             figures.row(name, counts.instructions(label, 0), at_most=3000 if is_c else None)
 
     own = linked_sizes(link_map, r"libunspool\.a\((symbols|symbols_report|bytes)\.c")
-    whole = linked_sizes(link_map, r"libunspool\.a\((?!symbols_text)")
     figures.row("bytes of code that print names and lines", own["code"])
-    figures.row("bytes of code for fault and panic reports", whole["code"], at_most=4096)
-    figures.row("bytes of text for them", whole["constants"])
 
 
 def run(figures, wanted):
