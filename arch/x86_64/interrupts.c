@@ -15,7 +15,6 @@ enum {
     RFLAGS = 8,
     RSP = 16,
     SS = 24,
-    CLANG_SHORTFALL = 16, /* its CFI omits the error code, and a push that pads it */
     GATE_SIZE = 16,
     GATE_PRESENT = 0x80,
     REX_W = 0x48,
@@ -34,9 +33,15 @@ static bool looks_pushed(unspool_word at)
            unspool_x86_64_is_rflags(unspool_load_word(at + RFLAGS));
 }
 
+/* clang's CFI omits the error code and a push that pads it; `unspool pack` restores the push. */
+static unspool_word past_error_code(unspool_word sp)
+{
+    return sp - sp % 16 + 16;
+}
+
 bool unspool_arch_may_hide_interrupt(unspool_word sp)
 {
-    return looks_pushed(sp) || looks_pushed(sp + CLANG_SHORTFALL);
+    return looks_pushed(sp) || looks_pushed(past_error_code(sp));
 }
 
 struct __attribute__((packed)) idt {
@@ -123,7 +128,7 @@ void unspool_arch_reveal_interrupt(struct unspool_frame *frame, unspool_word cal
     if (looks_pushed(at)) {
         if (follows_call(find, frame->reg[UNSPOOL_PC]) && !is_in_handler(find, callee))
             return;
-    } else if (!looks_pushed(at += CLANG_SHORTFALL) || !is_in_handler(find, callee)) {
+    } else if (!looks_pushed(at = past_error_code(at)) || !is_in_handler(find, callee)) {
         return;
     }
     /* Like any step that may lead to a lower stack, this one is counted, so that a walk ends. */
