@@ -19,6 +19,8 @@
 #define UNSPOOL_MIPS 1
 #elif defined(__x86_64__)
 #define UNSPOOL_X86_64 1
+#elif defined(__ia64__) && !UNSPOOL_BIG_ENDIAN && UNSPOOL_WORD_SIZE == 8
+#define UNSPOOL_IA64 1
 #endif
 #endif
 
@@ -30,6 +32,8 @@
 #include "mips/mips.h"
 #elif UNSPOOL_X86_64
 #include "x86_64/x86_64.h"
+#elif UNSPOOL_IA64
+#include "ia64/ia64.h"
 #else
 #error "unspool does not support this processor; docs/porting.md shows what that takes"
 #endif

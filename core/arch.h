@@ -36,7 +36,13 @@ enum {
 #include "../include/unspool.h"
 #include "word.h"
 
+/* A processor with a second stack, for registers, gives the places of a rule its own meaning. It
+ * defines these two and unspool_rule_apply(), and names in UNSPOOL_ARCH_STEPS the header that has
+ * its take_steps(). */
+#ifndef UNSPOOL_ARCH_STEPS
 #define UNSPOOL_SHORT_COLUMNS (UNSPOOL_FP + UNSPOOL_FRAME_POINTERS)
+#define unspool_arch_has_stacked_registers(frame) false
+#endif
 
 #ifndef UNSPOOL_EHABI
 #define UNSPOOL_EHABI 0
@@ -97,6 +103,13 @@ void unspool_arch_reveal_interrupt(struct unspool_frame *frame, unspool_word cal
 #define unspool_arch_may_hide_interrupt(sp) false
 #define unspool_arch_glimpse_interrupt(sp, room) false
 #define unspool_arch_reveal_interrupt(frame, callee, reader) ((void)(callee))
+#endif
+
+#ifdef UNSPOOL_FUNCTION_DESCRIPTORS
+/* If `*address` is where a function's code starts, makes it a pointer to that function. */
+bool unspool_arch_make_pointer(uintptr_t *address);
+#else
+#define unspool_arch_make_pointer(address) true
 #endif
 
 /* Whether the instruction before return address `pc` is a call. Reads nothing below `floor`. */

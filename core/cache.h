@@ -18,6 +18,11 @@ enum {
 #endif
 #define UNSPOOL_CACHE_MIX UNSPOOL_FACTOR(0x9e3779b1U)
 
+/* A processor that multiplies slowly has its own. */
+#ifndef UNSPOOL_CACHE_HASH
+#define UNSPOOL_CACHE_HASH(address) ((uint32_t)(address)*UNSPOOL_CACHE_MIX >> 16)
+#endif
+
 /* A copy of the firmware's UNSPOOL_CACHE, for a loop to keep in registers. */
 struct unspool_cache_view {
     volatile struct unspool_cache_entry *entries;
@@ -35,12 +40,14 @@ UNSPOOL_INLINE struct unspool_cache_view unspool_cache_view(void)
 UNSPOOL_INLINE volatile struct unspool_cache_entry *
 unspool_cache_entry(struct unspool_cache_view cache, unspool_word address, unsigned way)
 {
-    return &cache.entries[(((uint32_t)address * UNSPOOL_CACHE_MIX >> 16) + way) & cache.mask];
+    return &cache.entries[(UNSPOOL_CACHE_HASH(address) + way) & cache.mask];
 }
 
 UNSPOOL_INLINE uintptr_t unspool_cache_check(unspool_word address, unspool_step step)
 {
     /* An empty entry matches only the address 0, and says that there is no code. */
+    if (UNSPOOL_WORD == 8)
+        return address + (uintptr_t)((uint64_t)step << 32);
     return address + (uint32_t)(step * UNSPOOL_CACHE_MIX);
 }
 

@@ -2,6 +2,7 @@
 #include "packed.h"
 #include "trace.h"
 
+#ifndef UNSPOOL_ARCH_STEPS
 struct source {
     struct unspool_region region;
     struct decoder *decoder; /* none is needed */
@@ -59,3 +60,4 @@ size_t unspool_packed_trace(struct unspool_trace *trace)
     struct source from = {0};
     return trace_steps(trace, &from);
 }
+#endif

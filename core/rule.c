@@ -2,6 +2,7 @@
 
 #include "ram.h"
 
+#ifndef UNSPOOL_ARCH_STEPS
 struct application {
     const struct unspool_rule *rule;
     unspool_evaluator *evaluate;
@@ -90,3 +91,4 @@ enum unspool_stop unspool_rule_apply(const struct unspool_rule *rule, unspool_ev
     frame->interrupted = rule->interrupts;
     return UNSPOOL_OK;
 }
+#endif

@@ -1,5 +1,9 @@
 #include "line.h"
 
+#ifndef UNSPOOL_POOL_NAMES
+#define UNSPOOL_POOL_NAMES "UNSPOOL_CFI_STATES or UNSPOOL_EXPRESSION_DEPTH"
+#endif
+
 /* One string rather than a table of pointers: it is smaller, and needs no relocation. */
 static const char texts[] = "complete\0"
                             "too many frames\0"
@@ -12,7 +16,7 @@ static const char texts[] = "complete\0"
                             "stack or frame pointer outside UNSPOOL_RAM\0"
                             "damaged stack or frame pointer\0"
                             "damaged unwind table\0"
-                            "raise UNSPOOL_CFI_STATES or UNSPOOL_EXPRESSION_DEPTH\0"
+                            "raise " UNSPOOL_POOL_NAMES "\0"
                             "a register that is needed was not saved\0"
                             "needs the full walk\0"
                             "caller of interrupted code not proven\0"

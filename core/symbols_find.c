@@ -86,7 +86,7 @@ __attribute__((used)) UNSPOOL_NOINLINE bool unspool_find_symbol(const char *name
         if (found != 0) {
             *address =
                 (uintptr_t)unspool_load_unaligned(found + (unspool_word)key.length, UNSPOOL_WORD);
-            return true;
+            return unspool_arch_make_pointer(address);
         }
         if (!(unspool_load8(bucket) & unspool_filter_bit(key.hash)))
             break;

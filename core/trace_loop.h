@@ -28,6 +28,12 @@ UNSPOOL_INLINE bool find_step(struct source *from, unspool_word key, unspool_wor
 UNSPOOL_INLINE enum unspool_stop find_whole_rule(struct decoder *decoder, unspool_word pc,
                                                  bool interrupted, struct unspool_rule *rule);
 
+/* Never reported: what ends a run of steps but not the trace. */
+#define AIM_AGAIN ((enum unspool_stop)32)
+
+#ifdef UNSPOOL_ARCH_STEPS
+#include UNSPOOL_ARCH_STEPS
+#else
 /* Frames must be smaller than this. One that fills it exactly ends at the top of a task's stack:
  * the room to the end of RAM comes out one byte larger, which no frame can match. */
 UNSPOOL_INLINE unspool_word stack_room(unspool_word sp)
@@ -62,9 +68,6 @@ UNSPOOL_INLINE void restore_frame_pointers(unspool_word *reg, unspool_step step,
     if (UNSPOOL_FRAME_POINTERS > 0)
         restore_frame_pointer(reg, 0, step, sp, slot);
 }
-
-/* Never reported: what ends a run of steps but not the trace. */
-#define AIM_AGAIN ((enum unspool_stop)32)
 
 /* Takes steps from `frame`, storing each frame, up to one that it cannot leave. */
 UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word key,
@@ -133,6 +136,7 @@ UNSPOOL_INLINE enum unspool_stop take_steps(struct source *from, unspool_word ke
     reg[UNSPOOL_SP] = sp;
     return stop;
 }
+#endif
 
 /* Moves `frame` to its caller by its whole rule. At the top of a task's stack, pc becomes 0. */
 UNSPOOL_NOINLINE __attribute__((unused)) static enum unspool_stop
@@ -148,7 +152,8 @@ follow_rule(struct decoder *decoder, struct unspool_frame *frame)
     unspool_word scratch[UNSPOOL_SHORT_COLUMNS];
     stop = unspool_rule_apply(rule, EVALUATOR, frame, scratch);
     if (stop == UNSPOOL_OK && !frame->interrupted &&
-        frame->reg[UNSPOOL_SP] == unspool_task_stack_top())
+        frame->reg[UNSPOOL_SP] == unspool_task_stack_top() &&
+        !unspool_arch_has_stacked_registers(frame))
         frame->reg[UNSPOOL_PC] = 0;
     return stop;
 }

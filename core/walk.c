@@ -47,7 +47,7 @@ enum unspool_stop unspool_walk(const struct unspool_reader *reader, struct unspo
     for (bool first = true; stop == UNSPOOL_OK; first = false) {
         if (!frame->interrupted) {
             if (unspool_arch_is_outermost(frame->reg[UNSPOOL_PC]) ||
-                (task_top != 0 && frame->reg[UNSPOOL_SP] == task_top && !first))
+                (unspool_is_under_task(frame, task_top) && !first))
                 return UNSPOOL_COMPLETE;
             if (unspool_arch_is_exception_return(frame->reg[UNSPOOL_PC]))
                 stop = unspool_arch_leave_exception(frame);

@@ -32,6 +32,13 @@ UNSPOOL_INLINE bool unspool_is_frame(enum unspool_stop found)
     return found != UNSPOOL_UNKNOWN_CODE && found != UNSPOOL_NOT_A_CALL && found != UNSPOOL_PLANTED;
 }
 
+/* Whether a frame, which is not interrupted, is only what an RTOS has put under a task's entry. */
+UNSPOOL_INLINE bool unspool_is_under_task(const struct unspool_frame *frame, unspool_word task_top)
+{
+    return task_top != 0 && frame->reg[UNSPOOL_SP] == task_top &&
+           !unspool_arch_has_stacked_registers(frame);
+}
+
 /* The reason to give for a walk that could not leave `frame`. */
 UNSPOOL_INLINE enum unspool_stop unspool_conclude(const struct unspool_frame *frame,
                                                   enum unspool_stop stop)

@@ -24,6 +24,8 @@ typedef int unw_regnum_t;
 #include "libunwind/mips.h"
 #elif defined(__x86_64__)
 #include "libunwind/x86_64.h"
+#elif defined(__ia64__)
+#include "libunwind/ia64.h"
 #else
 #error "unspool has no libunwind interface for this processor"
 #endif

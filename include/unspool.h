@@ -108,9 +108,7 @@ uintptr_t unspool_port_task_stack_top(void);
 
 /* Reserves room for `unspool pack`, whose table then replaces the linker's. */
 #define UNSPOOL_TABLE(bytes)                                                                       \
-    UNSPOOL_READER_(packed);                                                                       \
-    UNSPOOL_DEFINE_(unspool_chosen_shortcut)                                                       \
-    const struct unspool_shortcut *const unspool_chosen_shortcut = &unspool_packed_shortcut;       \
+    UNSPOOL_TABLE_READER_();                                                                       \
     UNSPOOL_DEFINE_(unspool_table_room) const uint32_t unspool_table_room = UNSPOOL_ROOM_(bytes);  \
     UNSPOOL_DEFINE_(unspool_table)                                                                 \
     __attribute__((aligned(8)))                                                                    \
@@ -120,7 +118,7 @@ uintptr_t unspool_port_task_stack_top(void);
 #define UNSPOOL_EH_FRAME() UNSPOOL_READER_(eh_frame)
 
 /* Sets the size of the rule cache, rounded down to a power of two; 0 turns it off. The default
- * is 1024 bytes. Firmware with a packed table has no cache. */
+ * is 1024 bytes, or 4096 on IA-64. Firmware with a packed table has no cache. */
 #define UNSPOOL_CACHE(bytes) UNSPOOL_CACHE_(bytes, )
 
 /* Sets the size of the stack that unspool_fault_entry() reports from. */
@@ -165,7 +163,7 @@ unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 #define UNSPOOL_ROOM_(bytes) ((bytes) < 64 ? 64 : ((bytes) + 3) / 4 * 4)
 
 /* A section each, so that --gc-sections drops the parts of the library that go unused. */
-#ifdef __PIC__
+#if defined(__PIC__) || defined(__ia64__)
 #define UNSPOOL_DEFINE_(name) __attribute__((used))
 #else
 #define UNSPOOL_DEFINE_(name) __attribute__((used, section(".rodata." #name)))
@@ -179,12 +177,25 @@ unspool_tracer unspool_packed_trace, unspool_eh_frame_trace;
 #endif
 
 #define UNSPOOL_READER_(format) UNSPOOL_READER_AS_(format, )
+#ifdef __ia64__
+/* It has one tracer and one examiner, and its UNSPOOL_TABLE holds only names and lines. */
+extern const struct unspool_reader unspool_ia64_reader, unspool_ia64_named_reader;
+#define UNSPOOL_TABLE_READER_() UNSPOOL_READER_(ia64_named)
+#define UNSPOOL_READER_AS_(format, linkage) UNSPOOL_CHOOSE_READER_(format, linkage)
+#else
+#define UNSPOOL_TABLE_READER_()                                                                    \
+    UNSPOOL_READER_(packed);                                                                       \
+    UNSPOOL_DEFINE_(unspool_chosen_shortcut)                                                       \
+    const struct unspool_shortcut *const unspool_chosen_shortcut = &unspool_packed_shortcut
 #define UNSPOOL_READER_AS_(format, linkage)                                                        \
     UNSPOOL_DEFINE_(unspool_chosen_tracer)                                                         \
     linkage unspool_tracer *const unspool_chosen_tracer = unspool_##format##_trace;                \
     UNSPOOL_DEFINE_(unspool_chosen_examiner)                                                       \
     linkage const struct unspool_examiner *const unspool_chosen_examiner =                         \
         &unspool_##format##_examiner;                                                              \
+    UNSPOOL_CHOOSE_READER_(format, linkage)
+#endif
+#define UNSPOOL_CHOOSE_READER_(format, linkage)                                                    \
     UNSPOOL_DEFINE_(unspool_chosen_reader)                                                         \
     linkage const struct unspool_reader *const unspool_chosen_reader = &unspool_##format##_reader
 

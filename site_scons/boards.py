@@ -35,5 +35,7 @@ def link_flags(target: Target, libc: Libc, script: str | None = None) -> list[st
 
 def qemu_command(target: Target, elf: str) -> list[str]:
     board = target.board
+    if board.is_ski:
+        return [*board.qemu, elf]
     icount = f"shift={board.icount_shift},sleep=off"
     return [*board.qemu, *QEMU_FLAGS, "-serial", "stdio", "-icount", icount, "-kernel", elf]

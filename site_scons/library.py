@@ -1,5 +1,6 @@
 """Builds the library: for a target, and for the host over a snapshot."""
 
+from collections.abc import Callable
 from typing import Any
 
 from SCons.Script import Action
@@ -11,6 +12,7 @@ STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={R
 HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c")
 HOT += ("cursor_columns.c", "lsda.c", "packed_site.c", "raise.c", "raise_packed.c", "shape.c")
 HOT += ("catch.c", "pool.c", "throw.c", "unwind_calls.c")
+HOT += ("ia64_table.c", "ia64_trace.c", "cursor.c")
 # Even at -Os these passes copy code, which counts where flash is tightest.
 COMPACT = tuple(
     f"-fno-{name}"
@@ -55,8 +57,13 @@ def objects(env: Any, folder: str, sources: list[str]) -> list[Any]:
     return [env.Object(f"{folder}/{source}.o", f"#{source}")[0] for source in sources]
 
 
+def installation(env: Any, name: str, install: Callable[[], None]) -> Any:
+    return env.AlwaysBuild(env.Alias(name, [], Action(lambda **_: install(), None)))
+
+
 def device_library(base: Any, target: Target) -> Any:
     env = cross_environment(base, target)
+    installation(env, f"compiler-{target.name}", target.install)
     env.Append(
         CCFLAGS=[*target.flags, *target.table_flags, *STRICT, *DEVICE, *target.library_flags]
     )
@@ -67,7 +74,7 @@ def device_library(base: Any, target: Target) -> Any:
 
 
 def tuned_objects(env: Any, target: Target, sources: list[str]) -> list[Any]:
-    return [
+    parts = [
         objects(
             env.Clone(CCFLAGS=[*env["CCFLAGS"], *tuning(target, source)]),
             f"#build/{target.name}/library",
@@ -75,6 +82,8 @@ def tuned_objects(env: Any, target: Target, sources: list[str]) -> list[Any]:
         )
         for source in sources
     ]
+    env.Requires(parts, env.Alias(f"compiler-{target.name}"))
+    return parts
 
 
 def exception_runtime(library_env: Any, target: Target, folder: str) -> Any:
@@ -88,9 +97,7 @@ def exception_runtime(library_env: Any, target: Target, folder: str) -> Any:
 
 def installed_libc(env: Any, target: Target) -> Any:
     """The step that builds the target's default libc, if Debian does not ship it."""
-    install = target.libc().install
-    action = Action(lambda **_: install(), None)
-    return env.AlwaysBuild(env.Alias(f"libc-{target.name}", [], action))
+    return installation(env, f"libc-{target.name}", target.libc().install)
 
 
 def model_environment(base: Any, model: Model, sanitized: bool) -> Any:

@@ -135,7 +135,7 @@ class Newlib:
         gcc = (f"{self.prefix}gcc", *self.flags)
         own = run(*gcc, "-print-file-name=include").strip()
         # The C headers come last, since C++'s reach them with #include_next.
-        c_path = f"-idirafter {own} -idirafter {self.folder}/include"
+        c_path = f"-idirafter {own} -idirafter {own}-fixed -idirafter {self.folder}/include"
         cxx_folders = [self.folder / "c++", *cxx_include_path(gcc)] if self.linux_cxx else []
         cxx_path = " ".join(f"-isystem {each}" for each in cxx_folders)
         specs = f"*cpp:\n+ -nostdinc {' '.join(NOT_LINUX)} {c_path} %{{,c++:{cxx_path}}}\n\n"

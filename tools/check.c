@@ -16,7 +16,7 @@ struct advice {
 #define ADD_CFI "add .cfi directives to it, or compile it with -g"
 #define OR_PACK ", or use UNSPOOL_TABLE and `unspool pack`"
 
-static const char *const format_names[] = {"packed", "exidx", "eh_frame"};
+static const char *const format_names[] = {"packed", "exidx", "eh_frame", "ia64"};
 
 static const struct advice table_advice[] = {
     [TABLE_READY] = {"ready", NULL, NULL},
@@ -45,6 +45,9 @@ static const struct advice gap_advice[] = {
 static const struct advice absent_advice[] = {
     [FORMAT_EXIDX] = {"not_in_table", "not in .ARM.exidx",
                       "compile it with -funwind-tables" OR_PACK},
+    [FORMAT_IA64] =
+        {"not_in_table", "not described by .IA_64.unwind",
+         "compile with -funwind-tables; in assembly, add .prologue and .save directives"},
     [FORMAT_EH_FRAME] =
         {"not_in_table", "not in .eh_frame",
          "compile it to emit .eh_frame, as with -fasynchronous-unwind-tables" OR_PACK},

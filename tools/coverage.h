@@ -8,7 +8,8 @@
 enum table_format {
     FORMAT_PACKED,
     FORMAT_EXIDX,
-    FORMAT_EH_FRAME
+    FORMAT_EH_FRAME,
+    FORMAT_IA64
 };
 
 enum table_state {

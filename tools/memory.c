@@ -49,6 +49,9 @@ void memory_load_elf(const struct elf_file *elf)
         unspool_snapshot.exidx_start = exidx->address;
         unspool_snapshot.exidx_end = exidx->address + exidx->size;
     }
+    const struct elf_symbol *anchor = elf_file_symbol(elf, "unspool_ia64_anchor");
+    if (anchor && anchor->address % 8 == 0)
+        unspool_snapshot.special[0] = anchor->address;
     if (packed && packed->address % 8 == 0 && elf_file_bytes(elf, packed->address, packed->size)) {
         unspool_snapshot.packed = packed->address;
         unspool_snapshot.packed_room = packed->size;

@@ -28,6 +28,8 @@ static void pack_unwind_part(const struct engine *engine, const struct elf_file 
 {
     struct pack_summary summary = {0};
     engine->pack_rules(elf, table, &summary);
+    if (summary.code_bytes == 0)
+        return; /* the firmware unwinds from the linker's table */
     uint32_t size = table->bytes->len - summary.handler_bytes;
     g_string_append_printf(costs, "unwind  %7u bytes  %u rows, %u steps, %.1f%% of the code\n",
                            size, summary.rows, summary.steps,

@@ -1,4 +1,5 @@
 /* The hash table of core/symbols_hash.h. */
+#include <elf.h>
 #include <string.h>
 
 #include "../core/symbols_hash.h"
@@ -9,6 +10,7 @@
 
 struct entry {
     const struct elf_symbol *symbol;
+    uint64_t pointer;
     uint32_t length, hash;
     unsigned size; /* in a bucket */
     bool is_long;
@@ -99,13 +101,33 @@ static void write_entry(const struct elf_file *elf, struct table_writer *table, 
         at = table_append_zeros(table, entry->length + elf->word_size);
     }
     memcpy(table->bytes->data + at, entry->symbol->name, entry->length);
-    table_set(table, at + entry->length, entry->symbol->address | entry->symbol->is_compressed,
-              elf->word_size);
+    table_set(table, at + entry->length, entry->pointer, elf->word_size);
+}
+
+/* On IA-64 a pointer to a function is that of its descriptor in .opd: its entry, then its gp. The
+ * firmware makes one for a function that has none. */
+static void find_pointers(const struct elf_file *elf, GArray *entries)
+{
+    g_autoptr(GHashTable) descriptors = g_hash_table_new(g_int64_hash, g_int64_equal);
+    const struct elf_section *opd = elf->machine == EM_IA_64 ? elf_file_section(elf, ".opd") : NULL;
+    g_autofree uint64_t *words = opd && opd->bytes ? g_memdup2(opd->bytes, opd->size) : NULL;
+    for (size_t i = 0; words && i < opd->size / (2 * sizeof *words); i++) {
+        words[2 * i] = GUINT64_FROM_LE(words[2 * i]);
+        g_hash_table_add(descriptors, &words[2 * i]);
+    }
+    for (guint i = 0; i < entries->len; i++) {
+        struct entry *entry = &g_array_index(entries, struct entry, i);
+        const struct elf_symbol *symbol = entry->symbol;
+        const uint64_t *found = g_hash_table_lookup(descriptors, &symbol->address);
+        entry->pointer = words && found ? opd->address + (uint64_t)(found - words) * sizeof *words
+                                        : symbol->address | symbol->is_compressed;
+    }
 }
 
 guint write_hash_table(const struct elf_file *elf, struct table_writer *table, uint32_t names)
 {
     g_autoptr(GArray) entries = choose_entries(elf);
+    find_pointers(elf, entries);
     g_array_sort(entries, by_size_and_name);
     g_autofree uint8_t *filters = NULL;
     uint32_t buckets = entries->len / 4;

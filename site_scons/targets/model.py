@@ -38,6 +38,10 @@ class Board:
     exit_offset: int = 0
     null_call_faults: bool = True  # not so where the reset vector is code at address 0
 
+    @property
+    def is_ski(self) -> bool:
+        return self.qemu[0] == "bski"
+
 
 @dataclass(frozen=True)
 class Model:
@@ -53,6 +57,8 @@ class Model:
 
     @property
     def native_format(self) -> str:
+        if "UNSPOOL_IA64" in self.macros:
+            return "ia64"
         return "exidx" if "UNSPOOL_ARM32" in self.macros else "eh_frame"
 
 
@@ -71,6 +77,7 @@ class Target:
     cxx_flags: tuple[str, ...] = ()  # what code needs in order to call into libstdc++
     clang_flags: tuple[str, ...] = ()  # what makes clang match GCC's ABI
     libcs: tuple[Libc, ...] = (NO_LIBC,)  # the first is the default
+    install: Callable[[], None] = lambda: None  # builds its compiler, if Debian has none
 
     def tool(self, name: str) -> str:
         return self.prefix + name

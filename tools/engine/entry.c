@@ -17,6 +17,8 @@
 #define MACHINE EM_MIPS
 #elif UNSPOOL_X86_64
 #define MACHINE EM_X86_64
+#elif UNSPOOL_IA64
+#define MACHINE EM_IA_64
 #endif
 
 #define READER_OF(format) G_PASTE(G_PASTE(unspool_, format), _reader)
@@ -31,11 +33,15 @@ static bool matches(const struct elf_file *elf)
 static void pack_rules(const struct elf_file *elf, struct table_writer *table,
                        struct pack_summary *summary)
 {
+#if UNSPOOL_IA64 /* whose packed table holds only names and lines */
+    (void)elf, (void)table, (void)summary;
+#else
     struct code_map *map = code_map_new(elf);
     describe_code(map, elf, summary);
     write_handlers(map, elf, table, summary);
     write_regions(map, table, summary);
     code_map_free(map);
+#endif
 }
 
 static bool identify(const struct elf_file *elf, const char *format, uint64_t *base, uint32_t *id)

@@ -14,10 +14,21 @@ SECTIONS
     .init_array : ALIGN(8) {
         board_init_array_start = .;
         KEEP(*(SORT_BY_INIT_PRIORITY(.init_array.*)))
-        KEEP(*(.init_array))
+        KEEP(*(.init_array .ctors))
         board_init_array_end = .;
     } > CODE
     .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) } > CODE
+    .opd : { *(.opd) } > CODE
+    .IA_64.unwind_info : {
+        PROVIDE(__ia64_unwind_info_start = .);
+        *(.IA_64.unwind_info* .gnu.linkonce.ia64unwi.*)
+        PROVIDE(__ia64_unwind_info_end = .);
+    } > CODE
+    .IA_64.unwind : {
+        PROVIDE(__ia64_unwind_start = .);
+        *(.IA_64.unwind* .gnu.linkonce.ia64unw.*)
+        PROVIDE(__ia64_unwind_end = .);
+    } > CODE
     .ARM.extab : { *(.ARM.extab*) } > CODE
     .ARM.exidx : {
         __exidx_start = .;
