@@ -63,6 +63,10 @@ def on_host(model):
 
 def ways_to_compile(name):
     """The flags that a file might be meant for, the likeliest first."""
+    if "ia64" in name or "/ski/" in name:
+        # clang has no IA-64, but x86_64 has the same types.
+        yield [*on_target("x86_64", "newlib", name.endswith(".cpp")), "-U__x86_64__", "-D__ia64__"]
+        yield on_host("ia64")
     if name.startswith(("tools/", "tests/host/", "tests/oracle/")):
         yield from map(on_host, sorted(MODELS, key=lambda model: model != "cortex_m"))
     first = ["cortex-m33", "cortex-a15", "aarch64", "mips32el", "x86_64"]

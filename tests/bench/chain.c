@@ -33,11 +33,17 @@ void bench_print(const char *label, unsigned depth, uint32_t ticks)
     print("\n");
 }
 
+#ifdef __ia64__
+#define NOP "nop 0"
+#else
+#define NOP "nop"
+#endif
+
 #define TIME_NOPS(count)                                                                           \
     FRAME static void time_##count##_nops(void)                                                    \
     {                                                                                              \
         uint32_t start = board_ticks();                                                            \
-        __asm__ volatile(".rept " #count "\nnop\n.endr");                                          \
+        __asm__ volatile(".rept " #count "\n" NOP "\n.endr");                                      \
         bench_print("nops", count, board_ticks() - start);                                         \
     }
 

@@ -128,6 +128,7 @@ def build(
     """
     target = TARGETS[target] if isinstance(target, str) else target
     libc = target.libc(libc)
+    target.install()
     libc.install()
     for_tables, for_linking_tables = table_flags(target, table)
     common = [*boards.compile_flags(target, libc), f"-I{PROGRAMS}", *for_tables, *flags]

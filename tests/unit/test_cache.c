@@ -41,7 +41,11 @@ TEST(a_torn_or_damaged_entry_matches_nothing)
     }
 }
 
-TEST(the_default_cache_is_one_kilobyte)
+TEST(the_default_cache_is_as_large_as_the_header_says)
 {
+#ifdef __ia64__
+    EXPECT(unspool_cache.count * sizeof(struct unspool_cache_entry), 4096);
+#else
     EXPECT(unspool_cache.count * sizeof(struct unspool_cache_entry), 1024);
+#endif
 }

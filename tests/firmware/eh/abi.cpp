@@ -52,6 +52,15 @@ uintptr_t code(const void *address)
 #endif
 }
 
+template <class Function> uintptr_t entry(Function *function)
+{
+#ifdef __ia64__ /* where a function pointer leads to a descriptor */
+    return *reinterpret_cast<const uintptr_t *>(function);
+#else
+    return code(reinterpret_cast<void *>(function));
+#endif
+}
+
 enum Role {
     PASSES,
     CATCHES,
@@ -69,7 +78,7 @@ _Unwind_Exception *new_foreign()
 _Unwind_Reason_Code decide(bool searching, bool is_chosen, _Unwind_Exception *exception,
                            _Unwind_Context *context)
 {
-    CHECK(_Unwind_GetRegionStart(context) == code(reinterpret_cast<void *>(call_in_foreign)));
+    CHECK(_Unwind_GetRegionStart(context) == entry(call_in_foreign));
     CHECK(reinterpret_cast<const char *>(_Unwind_GetLanguageSpecificData(context)) == foreign_data);
     if (searching)
         return role == CATCHES ? _URC_HANDLER_FOUND : _URC_CONTINUE_UNWIND;
@@ -91,7 +100,7 @@ extern "C" FRAME _Unwind_Reason_Code foreign_personality(_Unwind_State state,
                                                          _Unwind_Control_Block *block,
                                                          _Unwind_Context *context)
 {
-    CHECK(block->pr_cache.fnstart == code(reinterpret_cast<void *>(call_in_foreign)));
+    CHECK(block->pr_cache.fnstart == entry(call_in_foreign));
     CHECK(reinterpret_cast<const char *>(block->pr_cache.ehtp + 2) == foreign_data);
     uint32_t sp = _Unwind_GetGR(context, 13);
     _Unwind_Reason_Code reason = _URC_CONTINUE_UNWIND;
@@ -236,6 +245,9 @@ FRAME void be_forced()
     Noter noter{4};
     USE(&noter);
     forced_limit = &noter;
+#ifdef __ia64__ /* whose locals reach 16 bytes above the caller's sp */
+    forced_limit = reinterpret_cast<void *>(code(forced_limit) - 16);
+#endif
     try {
         call_in_c(force, 2);
     } catch (int) {
@@ -277,8 +289,7 @@ FRAME void trace()
     seen = {{}, 0, 2};
     CHECK(_Unwind_Backtrace(see, &seen) != _URC_END_OF_STACK && seen.count == 2);
 #ifndef __arm__
-    CHECK(_Unwind_FindEnclosingFunction(__builtin_return_address(0)) ==
-          reinterpret_cast<void *>(call_in_c));
+    CHECK(code(_Unwind_FindEnclosingFunction(__builtin_return_address(0))) == entry(call_in_c));
 #endif
 }
 

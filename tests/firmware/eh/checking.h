@@ -53,6 +53,12 @@ int call_with_filled_registers(void (*function)(void), uintptr_t seed);
                      :                                                                             \
                      :                                                                             \
                      : "$f20", "$f22", "$f24", "$f26", "$f28", "$f30")
+#elif defined(__ia64__)
+#define SCRAMBLE_FLOATS()                                                                          \
+    __asm__ volatile(";; .irp n, 2,5,16,23,31\n mov f\\n = f0\n .endr\n ;;"                        \
+                     :                                                                             \
+                     :                                                                             \
+                     : "f2", "f5", "f16", "f23", "f31")
 #else
 #define SCRAMBLE_FLOATS()
 #endif
@@ -75,6 +81,12 @@ int call_with_filled_registers(void (*function)(void), uintptr_t seed);
                      :                                                                             \
                      :                                                                             \
                      : "$16", "$17", "$18", "$19", "$20", "$21", "$22", "$23", "$30")
+#elif defined(__ia64__)
+#define SCRAMBLE_INTEGERS()                                                                        \
+    __asm__ volatile(";; .irp r, r4,r5,r6,r7,b3\n mov \\r = r0\n .endr\n ;;"                       \
+                     :                                                                             \
+                     :                                                                             \
+                     : "r4", "r5", "r6", "r7", "b3")
 #elif defined(__x86_64__)
 #define SCRAMBLE_INTEGERS()                                                                        \
     __asm__ volatile(".irp r, rbx,rbp,r12,r13,r14,r15\n mov $0x77, %%\\r\n .endr"                  \

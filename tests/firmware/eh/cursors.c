@@ -17,6 +17,10 @@
 #define AN_INTEGER UNW_MIPS_R22
 #define A_SCRATCH UNW_MIPS_R9
 #define INTEGER_OFFSET 22
+#elif defined(__ia64__)
+#define AN_INTEGER (UNW_IA64_GR + 6)
+#define A_SCRATCH (UNW_IA64_GR + 9)
+#define INTEGER_OFFSET 6
 #else
 #define AN_INTEGER UNW_X86_64_R14
 #define A_SCRATCH UNW_X86_64_RCX
@@ -33,12 +37,21 @@
 #elif defined(__mips__)
 #define A_FLOAT UNW_MIPS_F26
 #define FLOAT_BITS ((uint64_t)(SEED + 226) << 32 | (SEED + 126))
+#elif defined(__ia64__)
+#define A_FLOAT (UNW_IA64_FR + 23)
+#define FLOAT_BITS (SEED + 23)
 #endif
 
 #if defined(__arm__) || defined(__mips__)
 #define CODE(address) ((uintptr_t)(address) & ~(uintptr_t)1)
 #else
 #define CODE(address) ((uintptr_t)(address))
+#endif
+
+#ifdef __ia64__ /* where a function pointer leads to a descriptor */
+#define ENTRY(function) (*(const uintptr_t *)(function))
+#else
+#define ENTRY(function) CODE(function)
 #endif
 
 enum {
@@ -64,6 +77,8 @@ static struct {
 
 #ifdef __clang__ /* whose __builtin_dwarf_cfa() is the frame pointer on some processors */
 #define CALLER_SP() 0
+#elif defined(__ia64__) /* whose CFA lies above the caller's scratch area */
+#define CALLER_SP() ((uintptr_t)__builtin_dwarf_cfa() - 16)
 #else
 #define CALLER_SP() ((uintptr_t)__builtin_dwarf_cfa())
 #endif
@@ -217,14 +232,14 @@ FRAME static void check_procedure(void)
     unw_proc_info_t info;
     CHECK(unw_step(&cursor) > 0 && unw_get_proc_info(&cursor, &info) == 0);
     unw_word_t pc = CODE(get(&cursor, UNW_REG_IP));
-    CHECK(info.start_ip == CODE(descend) && info.end_ip > pc && info.end_ip < pc + 400);
+    CHECK(info.start_ip == ENTRY(descend) && info.end_ip > pc && info.end_ip < pc + 400);
     CHECK(info.handler == 0 && info.lsda == 0);
 
     char name[16];
     unw_word_t offset;
 #ifdef TEST_PACKED
     CHECK(unw_get_proc_name(&cursor, name, sizeof name, &offset) == 0);
-    CHECK(same_text(name, "descend") && offset == pc - CODE(descend));
+    CHECK(same_text(name, "descend") && offset == pc - ENTRY(descend));
     CHECK(unw_get_proc_name(&cursor, name, 4, NULL) == -UNW_ENOMEM && same_text(name, "des"));
 #else
     CHECK(unw_get_proc_name(&cursor, name, sizeof name, &offset) == -UNW_ENOINFO);
@@ -255,8 +270,10 @@ FRAME static void errors(void)
     CHECK(same_text(unw_strerror(UNW_ESUCCESS), "no error"));
     CHECK(same_text(unw_strerror(99), "unknown error"));
 
+#ifndef __ia64__ /* whose return addresses are on another stack */
     CHECK(unw_set_reg(&cursor, UNW_REG_SP, (unw_word_t)board_unmapped) == 0);
     CHECK(unw_step(&cursor) == -UNW_EBADFRAME);
+#endif
     CHECK(unw_init_local(&cursor, &context) == 0);
     CHECK(unw_set_reg(&cursor, UNW_REG_IP, (unw_word_t)board_unmapped) == 0);
     CHECK(unw_get_proc_info(&cursor, &info) == -UNW_ENOINFO);
