@@ -39,10 +39,10 @@ struct unspool_cie {
 /* A section of records, and the last CIE that was read from it: an image has very few. */
 struct unspool_cfi {
     unspool_word start, end; /* nothing outside is read */
-    unspool_word text_base, data_base;
-    bool is_debug_frame;
+    unspool_word data_base;
     struct unspool_cie cie;
     unspool_word arguments; /* what DW_CFA_GNU_args_size last said */
+    bool is_debug_frame;
     /* The row that the CIE's program leaves, if it was last run for a short rule. */
     bool has_short_row;
     unspool_place short_row[1 + UNSPOOL_SHORT_COLUMNS];

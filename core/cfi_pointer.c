@@ -28,12 +28,10 @@ unspool_word unspool_read_pointer(const struct unspool_cfi *cfi, struct unspool_
     unspool_word value = 0;
     switch (encoding & UNSPOOL_PE_BASE_MASK) {
     case 0:
+    case UNSPOOL_PE_TEXTREL: /* none of these processors' ABIs gives text a base */
         break;
     case UNSPOOL_PE_PCREL:
         value = bytes->at;
-        break;
-    case UNSPOOL_PE_TEXTREL:
-        value = cfi->text_base;
         break;
     case UNSPOOL_PE_DATAREL:
         value = cfi->data_base;

@@ -242,6 +242,18 @@ UNSPOOL_INLINE enum unspool_stop run(struct machine *machine, struct unspool_byt
                 break;
             opcode = unspool_load8(program.at++); /* seldom another advance */
         }
+        if (opcode == CFA_DEF_CFA_OFFSET && (uint8_t)rule->cfa != UNSPOOL_FROM_EXPRESSION) {
+            unspool_word offset = unspool_read_uleb(&program);
+            if (UNSPOOL_UNLIKELY(offset >= UNSPOOL_PLACE_LIMIT))
+                return UNSPOOL_BAD_TABLE;
+            rule->cfa = unspool_value_place((uint8_t)rule->cfa, offset);
+            if (UNSPOOL_UNLIKELY(program.at >= program.end))
+                break;
+            opcode = unspool_load8(program.at); /* after a push, where the register went */
+            if (opcode - CFA_OFFSET >= 0x40)
+                continue;
+            program.at++;
+        }
         if (opcode - CFA_OFFSET < 0x40) {
             unspool_word factored = unspool_read_uleb(&program);
             unsigned column = unspool_arch_column(opcode - CFA_OFFSET);
@@ -251,11 +263,6 @@ UNSPOOL_INLINE enum unspool_stop run(struct machine *machine, struct unspool_byt
             if (UNSPOOL_UNLIKELY(!unspool_offset_fits(offset)))
                 return UNSPOOL_BAD_TABLE;
             rule->place[column] = unspool_memory_place(UNSPOOL_FROM_CFA, offset);
-        } else if (opcode == CFA_DEF_CFA_OFFSET && (uint8_t)rule->cfa != UNSPOOL_FROM_EXPRESSION) {
-            unspool_word offset = unspool_read_uleb(&program);
-            if (UNSPOOL_UNLIKELY(offset >= UNSPOOL_PLACE_LIMIT))
-                return UNSPOOL_BAD_TABLE;
-            rule->cfa = unspool_value_place((uint8_t)rule->cfa, offset);
         } else if (opcode != CFA_NOP) {
             machine->program = program;
             machine->location = location;

@@ -19,7 +19,7 @@ enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_
     struct unspool_bytes header = {address, limit};
     table->header = address;
     table->count = 0;
-    cfi->start = cfi->end = cfi->text_base = 0;
+    cfi->start = cfi->end = 0;
     cfi->data_base = address;
     cfi->is_debug_frame = false;
     cfi->cie.address = 0;

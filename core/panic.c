@@ -15,9 +15,8 @@ void unspool_panic_open(struct unspool_line *line)
     unsigned depth = ++panics;
     if (depth > MAX_NESTED_PANICS)
         unspool_panic_halt();
-    unspool_line_open(line);
     if (depth > 1)
-        unspool_line_end(line);
+        unspool_port_write("\n", 1);
     unspool_report_open(line);
 }
 

@@ -9,10 +9,11 @@ from layout import ROOT, SANITIZERS, WARNINGS, exception_sources, library_source
 from targets.model import Model, Target
 
 STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
-HOT = ("cfi_program.c", "cfi_record.c", "eh_frame.c", "eh_frame_trace.c")
-HOT += ("cursor_columns.c", "lsda.c", "packed_site.c", "raise.c", "raise_packed.c", "shape.c")
-HOT += ("catch.c", "pool.c", "throw.c", "unwind_calls.c")
-HOT += ("ia64_table.c", "ia64_trace.c", "cursor.c")
+HOT = """
+    cfi_program.c cfi_record.c eh_frame.c eh_frame_trace.c ia64_table.c ia64_trace.c
+    cursor.c cursor_columns.c lsda.c packed_site.c shape.c
+    catch.c pool.c raise.c raise_packed.c throw.c unwind_calls.c
+""".split()
 # Even at -Os these passes copy code, which counts where flash is tightest.
 COMPACT = tuple(
     f"-fno-{name}"

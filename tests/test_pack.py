@@ -158,7 +158,8 @@ def test_the_scons_builder_sizes_the_room(tmp_path):
 import os
 env = Environment(ENV=os.environ, CC="arm-none-eabi-gcc", UNSPOOL="{TOOL}")
 env.Tool("unspool", toolpath=["{ROOT}/site_scons/site_tools"])
-env.Append(CCFLAGS={boards.compile_flags(target, libc)}, LINKFLAGS={boards.link_flags(target, libc)})
+env.Append(CCFLAGS={boards.compile_flags(target, libc)})
+env.Append(LINKFLAGS={boards.link_flags(target, libc)})
 env["ASPPFLAGS"] = "$CCFLAGS"
 board = [env.Object(f"{{n}}.o", "{ROOT}/" + name) for n, name in enumerate({names[1:]})]
 env.PackedProgram("app.elf", {sources} + board, names=True, LIBS=["unspool"])

@@ -86,8 +86,8 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode_large_offset(struct ehabi_reader *
 }
 
 /* For EHABI_POP, `*bytes` is what the registers take. */
-UNSPOOL_INLINE enum ehabi_action ehabi_decode_opcode(unsigned opcode, struct ehabi_reader *from, unspool_word *operand,
-                                              unspool_word *bytes)
+UNSPOOL_INLINE enum ehabi_action ehabi_decode_opcode(unsigned opcode, struct ehabi_reader *from,
+                                                     unspool_word *operand, unspool_word *bytes)
 {
     if (opcode - EHABI_POP_RUN_AND_LR < 8) {
         *operand = (0x20U << (opcode - EHABI_POP_RUN_AND_LR)) + (1U << UNSPOOL_ARM_LR) - 0x10;
@@ -137,7 +137,8 @@ UNSPOOL_INLINE enum ehabi_action ehabi_decode_opcode(unsigned opcode, struct eha
 UNSPOOL_INLINE enum ehabi_action ehabi_decode(struct ehabi_reader *from, unspool_word *operand,
                                               unspool_word *bytes)
 {
-    return from->at == from->end ? EHABI_DONE : ehabi_decode_opcode(ehabi_next_byte(from), from, operand, bytes);
+    return from->at == from->end ? EHABI_DONE
+                                 : ehabi_decode_opcode(ehabi_next_byte(from), from, operand, bytes);
 }
 
 #endif

@@ -9,7 +9,9 @@ from support.matrix import QEMU_TARGETS
 from .bench_symbols import LIBC_CALLS
 from .measure import linked_sizes
 
-KEEP = tuple(f"-Wl,-u,{name}" for name in LIBC_CALLS)
+# The newlib that the tests build leaves these out.
+ONLY_IN_DEBIAN = ("sscanf", "strftime", "mktime", "logf")
+KEEP = tuple(f"-Wl,-u,{name}" for name in LIBC_CALLS if name not in ONLY_IN_DEBIAN)
 NO_FAULTS = "-DBOARD_WITHOUT_FAULT_ENTRY"
 DEMO = "examples/demo/sensor.c"
 

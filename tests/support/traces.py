@@ -23,6 +23,6 @@ def printed_traces(log, label):
 
 
 def own_frames(firmware, report):
-    """The report's functions, but for the reset code and interrupt plumbing that boards differ in."""
+    """The report's functions, but for the reset and interrupt code that boards differ in."""
     plumbing = re.compile(r"board_(?!start$)|unspool_\w+|(soft|timer)_interrupt$")
     return [name for name in report.functions(firmware) if not (name and plumbing.match(name))]

@@ -95,8 +95,7 @@ TEST(code_on_both_sides_of_the_header_in_either_linkers_order)
 
 static unspool_word read_pointer(unsigned encoding, unspool_word start, bool *failed)
 {
-    struct unspool_cfi cfi = {
-        .start = start, .end = here(), .text_base = 0x100, .data_base = 0x200};
+    struct unspool_cfi cfi = {.start = start, .end = here(), .data_base = 0x200};
     struct unspool_bytes bytes = {start, here()};
     unspool_word value = unspool_read_pointer(&cfi, &bytes, encoding, 0x300);
     *failed = unspool_bytes_failed(&bytes);
@@ -109,7 +108,7 @@ TEST(pointer_bases_and_indirection)
     unspool_word start = here();
     emit(0xfff0, 2);
     EXPECT(read_pointer(0x02, start, &failed), 0xfff0);
-    EXPECT(read_pointer(0x2a, start, &failed), 0xf0);
+    EXPECT(read_pointer(0x2a, start, &failed), -0x10);
     EXPECT(read_pointer(0x3a, start, &failed), 0x1f0);
     EXPECT(read_pointer(0x4a, start, &failed), 0x2f0);
     EXPECT(failed, false);
