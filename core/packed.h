@@ -103,8 +103,11 @@ UNSPOOL_INLINE unspool_word unspool_region_lookup(const struct unspool_region *r
     uint32_t key = (uint32_t)offset << UNSPOOL_REGION_FIELD(region, key_shift);
     unspool_word back =
         unspool_load16(region->at + 2 * (unspool_word)(key >> 16) + UNSPOOL_PACKED_INDEX_AT);
-    if (UNSPOOL_UNLIKELY(back > UNSPOOL_REGION_FIELD(region, reach)))
+    if (UNSPOOL_UNLIKELY(back > UNSPOOL_REGION_FIELD(region, reach))) {
         back = 0;
+        if (!UNSPOOL_RULES_ARE_RARE)
+            __asm__ volatile(""); /* a branch that is never taken is shorter than a select */
+    }
 
     unspool_word at = region->at - 2 * back;
     unspool_word row;

@@ -43,7 +43,7 @@ def tuning(target: Target, source: str) -> tuple[str, ...]:
     if name == "packed_trace.c" and target.name in ("cortex-m0", "cortex-r5", "cortex-a15"):
         return ("-O2", *COMPACT, *(f"-fno-{each}" for each in STRAIGHT))
     if name in HOT or (name == "packed_trace.c" and not is_m):
-        return ("-O2",)
+        return ("-O2", "-fno-align-loops", "-fno-align-jumps")
     return (*COMPACT, "-freorder-blocks-algorithm=stc") if is_m else ()
 
 
