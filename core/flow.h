@@ -64,6 +64,16 @@ struct unspool_decoded {
     unspool_place floats_at;
 };
 
+/* Field by field: for the whole struct the compiler calls memset(), which firmware need not have.
+ */
+UNSPOOL_INLINE void unspool_begin_decoded(struct unspool_decoded *decoded, unsigned size)
+{
+    decoded->callee = 0;
+    decoded->size = (uint8_t)size;
+    decoded->delay = decoded->floats = 0;
+    decoded->floats_at = 0;
+}
+
 UNSPOOL_INLINE void unspool_note_float(struct unspool_decoded *decoded, unsigned number,
                                        unspool_place first_address)
 {

@@ -196,7 +196,7 @@ enum unspool_transfer unspool_arm_decode(struct unspool_flow *flow, struct unspo
     uint32_t bits = unspool_load32(flow->pc);
     flow->pc += 4;
     if (decoded)
-        *decoded = (struct unspool_decoded){.size = 4};
+        unspool_begin_decoded(decoded, 4);
     bool passes = unspool_arm_passes(flow, bits >> 28);
     if (bits >> 28 == 15)
         return unconditional(flow, bits, decoded);

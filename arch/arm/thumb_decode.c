@@ -339,7 +339,7 @@ enum unspool_transfer unspool_thumb_decode(struct unspool_flow *flow,
         return UNSPOOL_UNDECODED;
     flow->pc += size;
     if (decoded)
-        *decoded = (struct unspool_decoded){.size = (uint8_t)size};
+        unspool_begin_decoded(decoded, size);
 
     unsigned it = flow->mode;
     flow->mode = (uint8_t)(it & 7 ? (it & 0xe0) | (it << 1 & 0x1f) : 0);
