@@ -12,10 +12,10 @@
     .cfi_sections .debug_frame
 
 /* `state` is thumb or arm. */
-.macro FUNCTION name, state=thumb
+.macro FUNCTION name, state=thumb, binding=global
     .section .text.\name, "ax", %progbits
     .balign 4
-    .global \name
+    .\binding \name
     .type \name, %function
     .\state
 \name:

@@ -13,7 +13,7 @@
     .weak unspool_backtrace_again
 #endif
 
-FUNCTION backtrace
+FUNCTION backtrace, binding=weak /* firmware may have its own of that name */
     asrs r2, r1, #31
     bics r1, r2
     movs r2, #0
