@@ -12,8 +12,16 @@
 extern "C" {
 #endif
 
+/* On 32-bit ARM, GCC makes an enum as small as it can and clang does not. The library stores this
+ * one through a pointer, so both must agree. */
+#ifdef __arm__
+#define UNSPOOL_ENUM_SIZE_ __attribute__((packed))
+#else
+#define UNSPOOL_ENUM_SIZE_
+#endif
+
 /* Why a walk ended. The numbers are stable. */
-enum unspool_stop {
+enum UNSPOOL_ENUM_SIZE_ unspool_stop {
     UNSPOOL_COMPLETE = 0,         /* the outermost frame was reached */
     UNSPOOL_BUFFER_FULL = 1,      /* there are more frames than room for them */
     UNSPOOL_NO_TABLE = 2,         /* the image holds no unwind table */
@@ -89,14 +97,16 @@ bool unspool_find_symbol(const char *name, uintptr_t *address);
 
 /* ---- What the firmware supplies ---- */
 
+/* `used`, or link-time optimisation drops them where only assembly names the library's entries. */
+
 /* Or compile one file from port/newlib or port/picolibc. Neither may wait for a lock. */
-void unspool_port_write(const char *text, size_t length);
-void unspool_port_halt(void);
+__attribute__((used)) void unspool_port_write(const char *text, size_t length);
+__attribute__((used)) void unspool_port_halt(void);
 
 /* Optional, under an RTOS: the running task's name, and the sp that its entry function started
  * with. Each returns 0 when no task runs. */
-const char *unspool_port_task_name(void);
-uintptr_t unspool_port_task_stack_top(void);
+__attribute__((used)) const char *unspool_port_task_name(void);
+__attribute__((used)) uintptr_t unspool_port_task_stack_top(void);
 
 /* ---- What the firmware writes once, at file scope ---- */
 
