@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from layout import ROOT
-from support.firmware import build, scratch_path
+from support.firmware import build, run, scratch_path
 from support.report import only_report
 from support.scenario import MAIN, Outcome, play
 from support.traces import STOP, printed_traces
@@ -236,7 +236,7 @@ def test_the_firmwares_own_hard_fault_handler(target, macro, above):
     assert outcome.trace == ([*above, "crash", *MAIN], "complete")
 
 
-def foreign(target, table, handler, *sources, script, **options):
+def foreign(target, table, handler, *sources, script, flags=(), **options):
     flash, ram = (0x10000000, 0x38000000) if target == M33 else (0, 0x20000000)
     symbols = {"__flash": flash, "__ram": ram, "__ram_size": 0x20000, "board_unmapped": 0x70000000}
     symbols |= {"board_start": 0, "board_ram_start": ram, "board_ram_end": ram + 0x20000}
@@ -250,7 +250,7 @@ def foreign(target, table, handler, *sources, script, **options):
         table=table,
         board=False,
         setup=False,
-        flags=("-O2", f"-DFAULT_HANDLER={handler}"),
+        flags=("-O2", f"-DFAULT_HANDLER={handler}", *flags),
         script=str(wrapper),
         **options,
     )
@@ -258,12 +258,35 @@ def foreign(target, table, handler, *sources, script, **options):
     return report.functions(firmware), report.end
 
 
+def with_vendors_start(target, table, *flags):
+    options = {"libc": "newlib", "script": str(HERE / "vendor.ld"), "flags": flags}
+    options["link_flags"] = ("--specs=nano.specs", "--specs=nosys.specs", "-l:crti.o", "-l:crtn.o")
+    return foreign(target, table, "HardFault_Handler", HERE / "vendor_startup.S", **options)
+
+
 @pytest.mark.parametrize("target,table", itertools.product(ALL, TABLES))
 def test_a_vendors_script_and_start_up_code_need_no_edit(target, table):
-    options = {"libc": "newlib", "script": str(HERE / "vendor.ld")}
-    options["link_flags"] = ("--specs=nano.specs", "--specs=nosys.specs", "-l:crti.o", "-l:crtn.o")
-    trace = foreign(target, table, "HardFault_Handler", HERE / "vendor_startup.S", **options)
+    trace = with_vendors_start(target, table)
     assert trace == (["read_sensor", "main", "Reset_Handler"], "complete")
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_lto_keeps_the_port_when_only_assembly_names_the_library(table):
+    trace = with_vendors_start(M3, table, "-flto")
+    assert trace == (["read_sensor", "main", "Reset_Handler"], "complete")
+
+
+def test_a_walk_does_not_read_the_vectors_through_a_guard_against_null_pointers():
+    frames, end = with_vendors_start(M3, "native", "-DGUARD_NULL")
+    assert frames == ["main", "Reset_Handler"]
+    assert end.startswith("stopped: no unwind information")
+
+
+@pytest.mark.parametrize("flag", ["-fshort-enums", "-fno-short-enums"])
+def test_a_stop_reason_has_the_librarys_size_whatever_the_compilers_habit(flag):
+    check = '#include <unspool.h>\n_Static_assert(sizeof(enum unspool_stop) == 1, "");'
+    clang = ("clang", "--target=thumbv7m-none-eabi", "-ffreestanding", f"-I{ROOT}/include")
+    run(*clang, flag, "-fsyntax-only", "-xc", "-", input=check)
 
 
 def with_picolibcs_start(target, table, script):
@@ -289,3 +312,13 @@ def test_a_script_that_discards_the_tables_is_named():
     frames, end = with_picolibcs_start(M3, "native", "picolibc.ld")
     assert frames == ["read_sensor"]
     assert end == "stopped: no unwind table: add -funwind-tables and keep it in the link"
+
+
+def test_firmware_may_have_a_backtrace_of_its_own():
+    source = scratch_path("own backtrace", suffix=".c")
+    source.write_text(
+        "#include <unspool.h>\n"
+        "int backtrace(void) { uintptr_t pc; return unspool_backtrace(&pc, 1, 0) + 6; }\n"
+        "int main(void) { return backtrace(); }\n"
+    )
+    assert build(M3, source, libc="none").run() == ("", 7)

@@ -24,6 +24,7 @@ enum unspool_cortex_m_special {
 };
 
 #define UNSPOOL_VTOR_ADDRESS 0xe000ed08U
+#define UNSPOOL_MPU_CTRL_ADDRESS 0xe000ed94U
 #define UNSPOOL_FPCCR_ADDRESS 0xe000ef34U
 
 #ifdef UNSPOOL_SNAPSHOT
@@ -44,16 +45,38 @@ UNSPOOL_INLINE unspool_word unspool_system_register(unspool_word address)
     return *(const volatile unspool_word *)address;
 }
 
+UNSPOOL_INLINE bool unspool_mpu_is_checking(void)
+{
+    enum {
+        ENABLED = 1,
+        ALSO_IN_NMI_AND_HARD_FAULT = 2,
+        NMI = 2,
+        HARD_FAULT = 3
+    };
+    unspool_word control = unspool_system_register(UNSPOOL_MPU_CTRL_ADDRESS);
+    unspool_word exception = UNSPOOL_MRS(ipsr);
+    return control &
+           (exception == NMI || exception == HARD_FAULT ? ALSO_IN_NMI_AND_HARD_FAULT : ENABLED);
+}
+
+/* The first word of the vector table, or 0 where reading it could fault. */
+UNSPOOL_INLINE unspool_word unspool_initial_sp(void)
+{
+    /* Unprivileged code must not touch VTOR; it reads MSP as 0. */
+    if (UNSPOOL_MRS(msp) == 0)
+        return 0;
+    /* The processor fetches vectors through a guard against null pointers, but a load cannot. */
+    unspool_word vectors = unspool_system_register(UNSPOOL_VTOR_ADDRESS);
+    return vectors == 0 && unspool_mpu_is_checking() ? 0 : unspool_load32(vectors);
+}
+
 UNSPOOL_INLINE unspool_word unspool_cortex_m_special(enum unspool_cortex_m_special which)
 {
     switch (which) {
     case UNSPOOL_PSP:
         return UNSPOOL_MRS(psp);
     case UNSPOOL_INITIAL_SP:
-        /* Unprivileged code must not touch VTOR; it reads MSP as 0. */
-        return UNSPOOL_MRS(msp) == 0
-                   ? 0
-                   : unspool_load32(unspool_system_register(UNSPOOL_VTOR_ADDRESS));
+        return unspool_initial_sp();
 #if UNSPOOL_CORTEX_M >= 8
     case UNSPOOL_NONSECURE_MSP:
         return UNSPOOL_MRS(msp_ns);

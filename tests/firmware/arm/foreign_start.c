@@ -33,6 +33,15 @@ FRAME int read_sensor(volatile int *address)
 FRAME int main(void)
 {
     board_init();
+#ifdef GUARD_NULL
+    volatile uint32_t *mpu = (volatile uint32_t *)0xe000ed94;
+    mpu[2] = 1 << 4;     /* region 0, at address 0 */
+    mpu[3] = 4 << 1 | 1; /* 32 bytes, no access */
+    mpu[0] = 5;          /* on, over the default map */
+    __asm__ volatile("dsb; isb" : : : "memory");
+    unspool_print_backtrace();
+    board_exit(0);
+#endif
     sink = read_sensor((volatile int *)board_unmapped);
     return 0;
 }
