@@ -43,8 +43,9 @@ struct unspool_cfi {
     struct unspool_cie cie;
     unspool_word arguments; /* what DW_CFA_GNU_args_size last said */
     bool is_debug_frame;
-    /* The row that the CIE's program leaves, if it was last run for a short rule. */
-    bool has_short_row;
+    /* The row that the CIE's program leaves, as far as a short rule goes. Usually that is all. */
+    bool has_short_row, short_row_is_whole;
+    bool skipped_floats; /* a long rule had no columns for them, and the function saves some */
     unspool_place short_row[1 + UNSPOOL_SHORT_COLUMNS];
 };
 

@@ -44,7 +44,8 @@ struct machine {
     unspool_word location;
     const unspool_place *initial_row; /* NULL while the CIE's own program runs */
     unspool_place *saved_rows;
-    unsigned saved_count;
+    uint16_t saved_count;
+    uint16_t initial_columns; /* the others start as UNSPOOL_SAME */
     /* DW_CFA_def_cfa_register after an expression goes back to the offset from before it. */
     unspool_word offset_before_expression;
 };
@@ -66,8 +67,9 @@ UNSPOOL_INLINE void load_row(const unspool_place *row, struct unspool_rule *rule
 static void restore_column(struct machine *machine, unsigned column)
 {
     if (column < machine->rule->columns)
-        machine->rule->place[column] =
-            machine->initial_row ? machine->initial_row[1 + column] : UNSPOOL_SAME;
+        machine->rule->place[column] = machine->initial_row && column < machine->initial_columns
+                                           ? machine->initial_row[1 + column]
+                                           : UNSPOOL_SAME;
 }
 
 UNSPOOL_INLINE unspool_word read_unsigned(struct machine *machine)
@@ -101,7 +103,9 @@ UNSPOOL_INLINE unspool_place read_expression(struct machine *machine, unsigned l
 
 static void set_column(struct machine *machine, unsigned opcode)
 {
-    unsigned column = read_column(machine);
+    unsigned column =
+        opcode >= CFA_OFFSET ? unspool_arch_column(opcode - CFA_OFFSET) : read_column(machine);
+    opcode = opcode >= CFA_OFFSET ? CFA_OFFSET_EXTENDED : opcode;
     unsigned saved = UNSPOOL_FROM_CFA | UNSPOOL_PLACE_LOAD;
     unspool_place place;
     switch (opcode) {
@@ -142,6 +146,8 @@ static void set_column(struct machine *machine, unsigned opcode)
     }
     if (column < machine->rule->columns)
         machine->rule->place[column] = place;
+    else if (UNSPOOL_FLOATS && column >= UNSPOOL_COLUMNS && column < UNSPOOL_RESTORED_COLUMNS)
+        machine->cfi->skipped_floats = true;
 }
 
 static void set_cfa(struct machine *machine, unsigned opcode)
@@ -250,11 +256,11 @@ UNSPOOL_INLINE enum unspool_stop run(struct machine *machine, struct unspool_byt
             if (UNSPOOL_UNLIKELY(program.at >= program.end))
                 break;
             opcode = unspool_load8(program.at); /* after a push, where the register went */
-            if (opcode - CFA_OFFSET >= 0x40)
+            if (opcode - CFA_OFFSET >= 0x20)
                 continue;
             program.at++;
         }
-        if (opcode - CFA_OFFSET < 0x40) {
+        if (opcode - CFA_OFFSET < 0x20) {
             unspool_word factored = unspool_read_uleb(&program);
             unsigned column = unspool_arch_column(opcode - CFA_OFFSET);
             if (column >= columns)
@@ -279,6 +285,17 @@ UNSPOOL_INLINE enum unspool_stop run(struct machine *machine, struct unspool_byt
     return unspool_bytes_failed(&program) ? UNSPOOL_BAD_TABLE : UNSPOOL_OK;
 }
 
+/* Whether the CIE's program, which has just run, set no column beyond the short ones. */
+UNSPOOL_INLINE bool is_whole_when_short(const struct unspool_cfi *cfi,
+                                        const struct unspool_rule *rule)
+{
+    unspool_place others = UNSPOOL_SAME;
+    for (unsigned column = UNSPOOL_SHORT_COLUMNS; column < rule->columns; column++)
+        others |= rule->place[column];
+    return others == UNSPOOL_SAME && !cfi->skipped_floats && !cfi->cie.is_signal_frame;
+}
+
+/* `initial_row` is NULL for a short rule, which has the one in `cfi`. */
 UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct unspool_fde *fde,
                                           unspool_word address, struct unspool_rule *rule,
                                           unspool_word *row_end, unspool_place *initial_row,
@@ -294,13 +311,16 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
 
     /* The CIE's program, unless its row is known, and then the FDE's: one loop, so that run() is
      * compiled once and takes no stack of its own. */
-    bool in_fde = initial_row == cfi->short_row && cfi->has_short_row;
-    if (UNSPOOL_LIKELY(in_fde))
-        load_row(initial_row, rule, columns);
-    else
+    bool is_short = !initial_row;
+    bool in_fde = is_short ? cfi->has_short_row : cfi->short_row_is_whole;
+    if (!is_short || UNSPOOL_UNLIKELY(!in_fde))
         unspool_rule_clear(rule);
+    if (UNSPOOL_LIKELY(in_fde))
+        load_row(cfi->short_row, rule, UNSPOOL_SHORT_COLUMNS);
     for (;; in_fde = true) {
-        machine.initial_row = in_fde ? initial_row : NULL;
+        bool starts_short = is_short || cfi->short_row_is_whole;
+        machine.initial_row = !in_fde ? NULL : starts_short ? cfi->short_row : initial_row;
+        machine.initial_columns = (uint16_t)(starts_short ? UNSPOOL_SHORT_COLUMNS : columns);
         machine.saved_count = 0;
         enum unspool_stop stop = run(&machine, in_fde ? fde->program : cfi->cie.program,
                                      in_fde ? address : UNSPOOL_WORD_MAX, columns);
@@ -308,8 +328,10 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
             return stop;
         if (UNSPOOL_LIKELY(machine.initial_row))
             break;
-        save_row(initial_row, rule, columns);
-        cfi->has_short_row |= initial_row == cfi->short_row;
+        save_row(cfi->short_row, rule, UNSPOOL_SHORT_COLUMNS);
+        cfi->has_short_row = true;
+        if (!is_short && !(cfi->short_row_is_whole = is_whole_when_short(cfi, rule)))
+            save_row(initial_row, rule, columns);
     }
     if (row_end)
         *row_end = machine.location > address ? machine.location : fde->start + fde->size;
@@ -327,7 +349,7 @@ UNSPOOL_INLINE enum unspool_stop find_row(struct unspool_cfi *cfi, const struct 
 /* `pool` holds the initial row and the saved ones. */
 #define POOL_SIZE(columns) ((1 + UNSPOOL_CFI_STATES) * (1 + (columns)))
 
-UNSPOOL_NOINLINE static enum unspool_stop
+UNSPOOL_NOINLINE __attribute__((nonnull(6))) static enum unspool_stop
 find_long_row(struct unspool_cfi *cfi, const struct unspool_fde *fde, unspool_word address,
               struct unspool_rule *rule, unspool_word *row_end, unspool_place *pool)
 {
@@ -341,6 +363,7 @@ enum unspool_stop unspool_cfi_cursor_rule(struct unspool_cfi *cfi, const struct 
 {
     unspool_place pool[POOL_SIZE(UNSPOOL_RESTORED_COLUMNS)];
     cfi->arguments = 0;
+    cfi->skipped_floats = false;
     return find_long_row(cfi, fde, address, rule, row_end, pool);
 }
 
@@ -349,6 +372,7 @@ enum unspool_stop unspool_cfi_rule(struct unspool_cfi *cfi, const struct unspool
                                    unspool_word *row_end)
 {
     unspool_place pool[POOL_SIZE(UNSPOOL_COLUMNS)];
+    cfi->skipped_floats = false;
     return find_long_row(cfi, fde, address, rule, row_end, pool);
 }
 
@@ -356,6 +380,5 @@ enum unspool_stop unspool_cfi_short_rule(struct unspool_cfi *cfi, const struct u
                                          unspool_word address, struct unspool_rule *rule)
 {
     unspool_place saved_rows[UNSPOOL_CFI_STATES * (1 + UNSPOOL_SHORT_COLUMNS)];
-    return find_row(cfi, fde, address, rule, NULL, cfi->short_row, saved_rows,
-                    UNSPOOL_SHORT_COLUMNS);
+    return find_row(cfi, fde, address, rule, NULL, NULL, saved_rows, UNSPOOL_SHORT_COLUMNS);
 }

@@ -20,7 +20,7 @@ static bool read_augmentation(struct unspool_cfi *cfi, struct unspool_bytes lett
     cie->is_signal_frame = false;
     cie->has_augmentation_data = letter == 'z';
     if (letter == 'z') {
-        unspool_word size = unspool_read_leb(contents, false);
+        unspool_word size = unspool_read_uleb(contents);
         data.at = contents->at;
         if (!unspool_skip(contents, size))
             return false;
@@ -33,7 +33,11 @@ static bool read_augmentation(struct unspool_cfi *cfi, struct unspool_bytes lett
         } else if (letter == 'P') {
             cie->personality_at = data.at;
             unsigned encoding = unspool_read8(&data);
-            unspool_read_pointer(cfi, &data, encoding & ~(unsigned)UNSPOOL_PE_INDIRECT, 0);
+            if ((encoding & UNSPOOL_PE_SIZE_MASK) == UNSPOOL_PE_DATA4 &&
+                (encoding & UNSPOOL_PE_BASE_MASK) <= UNSPOOL_PE_PCREL)
+                unspool_skip(&data, 4);
+            else
+                unspool_read_pointer(cfi, &data, encoding & ~(unsigned)UNSPOOL_PE_INDIRECT, 0);
         } else if (letter == 'L') {
             cie->lsda_encoding = (uint8_t)unspool_read8(&data);
         } else if (letter == 'S') {
@@ -51,7 +55,7 @@ bool unspool_cfi_read_cie(struct unspool_cfi *cfi, unspool_word address)
     struct unspool_bytes contents;
     unspool_word parent;
     cie->address = 0;
-    cfi->has_short_row = false;
+    cfi->has_short_row = cfi->short_row_is_whole = false;
     if (!unspool_cfi_open_record(cfi, address, &contents, &parent) || parent != 0)
         return false;
 
@@ -68,7 +72,7 @@ bool unspool_cfi_read_cie(struct unspool_cfi *cfi, unspool_word address)
         return false;
     }
 
-    cie->code_alignment = unspool_read_leb(&contents, false);
+    cie->code_alignment = unspool_read_uleb(&contents);
     cie->data_alignment = unspool_read_leb(&contents, true);
     unspool_word returns_in =
         version == 1 ? unspool_read8(&contents) : unspool_read_leb(&contents, false);

@@ -21,14 +21,28 @@ enum unspool_stop unspool_cursor_examine(const struct unspool_cursor *cursor,
     UNSPOOL_RULE(rule, UNSPOOL_SHAPE_COLUMNS);
     site->address = unspool_lookup_address(pc, frame->interrupted);
     site->packed_shape = NULL;
-    site->shape.arguments = 0;
+    site->shape.arguments = site->shape.depth = 0;
     enum unspool_stop stop = examiner_of(pc)->examine(pc, frame->interrupted, rule, site);
-    if (stop == UNSPOOL_OK && !site->packed_shape)
+    site->is_located = false;
+    if (UNSPOOL_UNLIKELY(stop != UNSPOOL_OK))
+        return stop == UNSPOOL_NEEDS_FULL_WALK ? UNSPOOL_OK : stop;
+    if (!site->packed_shape && site->shape.depth == 0)
         unspool_shape_from_rule(rule, &site->shape);
-    if (UNSPOOL_LIKELY(stop != UNSPOOL_NEEDS_FULL_WALK))
-        return stop;
-    site->shape.depth = 0;
     return UNSPOOL_OK;
+}
+
+enum unspool_stop unspool_cursor_locate(const struct unspool_cursor *cursor,
+                                        struct unspool_site *site)
+{
+    const struct unspool_frame *frame = &cursor->frame;
+    unspool_word pc = frame->reg[UNSPOOL_PC];
+    site->address = unspool_lookup_address(pc, frame->interrupted);
+    site->packed_shape = NULL;
+    site->shape.arguments = 0;
+    site->is_located = false;
+    enum unspool_stop stop = examiner_of(pc)->examine(pc, frame->interrupted, NULL, site);
+    site->is_located = site->is_trusted = true;
+    return stop;
 }
 
 static void restore_floats(struct unspool_cursor *cursor, const struct unspool_rule *rule,
@@ -81,16 +95,20 @@ UNSPOOL_SEEN_BY_PACK enum unspool_stop unspool_cursor_leave(struct unspool_curso
     struct unspool_frame *frame = &cursor->frame;
     const struct unspool_shape *shape = site->packed_shape ? site->packed_shape : &site->shape;
     unspool_word sp = frame->reg[UNSPOOL_SP];
+    unspool_word callee = unspool_lookup_address(frame->reg[UNSPOOL_PC], frame->interrupted);
+    unspool_word limit = sp + unspool_ram_left(sp);
     bool has_shape = shape->depth != 0 && frame->known == UNSPOOL_PRESERVED;
     unspool_word cfa = has_shape ? unspool_shape_cfa(shape, frame->reg) : 0;
-    if (UNSPOOL_LIKELY(has_shape &&
-                       unspool_shape_fits(shape, frame->reg, cfa, sp + unspool_ram_left(sp)))) {
+    if (UNSPOOL_LIKELY(has_shape && unspool_shape_fits(shape, frame->reg, cfa, limit))) {
         unspool_make_moves(shape->moves, frame->reg, cfa);
         frame->interrupted = false;
+        if (cfa < limit && unspool_arch_glimpse_interrupt(cfa, limit - cfa))
+            unspool_arch_reveal_interrupt(frame, callee, unspool_chosen_reader);
     } else {
         enum unspool_stop stop = leave_by_rule(cursor);
         if (stop != UNSPOOL_OK)
             return stop;
+        unspool_arch_reveal_interrupt(frame, callee, unspool_chosen_reader);
     }
     if (UNSPOOL_LIKELY(frame->interrupted ||
                        !unspool_arch_is_exception_return(frame->reg[UNSPOOL_PC]) ||

@@ -17,17 +17,21 @@ struct unspool_cursor {
 struct unspool_site {
     const struct unspool_shape *packed_shape; /* NULL unless the table holds the shape */
     struct unspool_shape shape;
-    unspool_word address;          /* the one that was looked up */
-    unspool_word start, end, note; /* the table format's own, for `describe` */
-#if !UNSPOOL_EHABI
+    unspool_word address; /* the one that was looked up */
+    bool is_located;      /* the fields below are already those of `address` */
+    bool is_trusted;      /* a search has checked this walk's return addresses */
+#if UNSPOOL_EHABI
+    unspool_word start, end, note; /* `note` is the entry in .ARM.exidx, or 0 */
+#else
+    struct unspool_fde fde;
     struct unspool_eh_frame eh_frame; /* stays open from frame to frame */
 #endif
 };
 
 /* A table format, as a cursor sees it. The firmware picks one at link time. */
 struct unspool_examiner {
-    /* As unspool_finder, with the check of a return address. It may set a NULL `packed_shape` in
-     * place of the rule. If `rule` is NULL, it only prepares `site` for `describe`. */
+    /* As unspool_finder, with the check of a return address. Unless `packed_shape` is set already,
+     * it may give a shape in place of the rule. Without `rule` it only prepares for `describe`. */
     enum unspool_stop (*examine)(unspool_word pc, bool interrupted, struct unspool_rule *rule,
                                  struct unspool_site *site);
     bool (*describe)(const struct unspool_site *site, struct unspool_procedure *procedure);
@@ -76,9 +80,34 @@ UNSPOOL_INLINE void unspool_site_begin(struct unspool_site *site)
 {
     site->packed_shape = NULL;
     site->shape.arguments = 0;
+    site->is_located = site->is_trusted = false;
 #if !UNSPOOL_EHABI
     site->eh_frame.count = 0;
 #endif
+}
+
+/* unspool_cursor_examine() in two parts, for the second phase of a throw: entering a landing pad
+ * seldom needs the frame's rule. After the first, only the procedure is known. */
+#define UNSPOOL_EXAMINES_IN_PARTS 1
+enum unspool_stop unspool_cursor_locate(const struct unspool_cursor *cursor,
+                                        struct unspool_site *site);
+
+/* Whether a located site has to be examined before unspool_cursor_aim(). */
+UNSPOOL_INLINE bool unspool_site_may_pop(const struct unspool_site *site)
+{
+#if UNSPOOL_CALL_PUSHES
+    enum {
+        GNU_ARGS_SIZE = 0x2e
+    };
+    if (site->eh_frame.count == 0)
+        return true;
+    for (unspool_word at = site->fde.program.at; at < site->fde.program.end; at++) {
+        if (unspool_load8(at) == GNU_ARGS_SIZE)
+            return true;
+    }
+#endif
+    (void)site;
+    return false;
 }
 
 UNSPOOL_INLINE int unspool_general_register(int number)

@@ -9,8 +9,12 @@
 enum {
     HEADER_VERSION = 1,
     USUAL_ENCODING = UNSPOOL_PE_DATAREL | UNSPOOL_PE_SIGNED | UNSPOOL_PE_DATA4,
-    USUAL_ENTRY_SIZE = 8
+    USUAL_ENTRY_SIZE = 8,
+    USUAL_HEADER_SIZE = 12
 };
+
+/* The version, then the encodings of the section's address, of the count, and of the entries. */
+#define USUAL_HEADER (UNSPOOL_BIG_ENDIAN ? 0x011b033bU : 0x3b031b01U)
 
 enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_word address,
                                         unspool_word limit)
@@ -23,6 +27,23 @@ enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_
     cfi->data_base = address;
     cfi->is_debug_frame = false;
     cfi->cie.address = 0;
+
+    /* What every linker writes. A throw opens the table again after each cleanup. */
+    if (UNSPOOL_LIKELY(address % 4 == 0 && address < limit &&
+                       limit - address >= USUAL_HEADER_SIZE &&
+                       unspool_load32(address) == USUAL_HEADER)) {
+        unspool_word entries = unspool_load32(address + 8);
+        cfi->start = address + 4 + (unspool_word)(int32_t)unspool_load32(address + 4);
+        cfi->end = limit;
+        table->encoding = USUAL_ENCODING;
+        table->entries = address + USUAL_HEADER_SIZE;
+        table->entry_size = USUAL_ENTRY_SIZE;
+        if (entries - 1 < UINT32_MAX / 16 &&
+            entries <= (limit - table->entries) / USUAL_ENTRY_SIZE) {
+            table->count = entries;
+            return UNSPOOL_OK;
+        }
+    }
 
     unsigned version = unspool_read8(&header);
     unsigned section_encoding = unspool_read8(&header);

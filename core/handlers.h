@@ -57,4 +57,14 @@ UNSPOOL_INLINE const struct unspool_landing *unspool_landing_of(unspool_handlers
     return unspool_record_at(region, record - UNSPOOL_ROW_LANDS);
 }
 
+/* As unspool_find_record(), for the shape alone; NULL if there is none. */
+UNSPOOL_INLINE const struct unspool_shape *unspool_find_shape(unspool_handlers_region **region,
+                                                              unspool_word pc)
+{
+    unspool_word record = unspool_find_record(region, pc);
+    if (record & UNSPOOL_ROW_LANDS)
+        record = unspool_landing_of(*region, record)->shape;
+    return UNSPOOL_LIKELY(record != 0) ? unspool_record_at(*region, record) : NULL;
+}
+
 #endif

@@ -24,13 +24,9 @@ static enum unspool_stop examine(unspool_word pc, bool interrupted, struct unspo
         return UNSPOOL_OK;
     if (UNSPOOL_LIKELY(handlers && !interrupted && !site->packed_shape)) {
         unspool_handlers_region *region = unspool_in_table(handlers->first_region);
-        unspool_word record = unspool_find_record(&region, pc);
-        if (record & UNSPOOL_ROW_LANDS)
-            record = unspool_landing_of(region, record)->shape;
-        if (UNSPOOL_LIKELY(record != 0)) {
-            site->packed_shape = unspool_record_at(region, record);
+        site->packed_shape = unspool_find_shape(&region, pc);
+        if (UNSPOOL_LIKELY(site->packed_shape))
             return UNSPOOL_OK;
-        }
     }
     enum unspool_stop stop = unspool_packed_find(pc, interrupted, rule);
     return interrupted ? stop : unspool_check_return(stop, unspool_packed_find, pc, rule);

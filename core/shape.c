@@ -37,7 +37,7 @@ UNSPOOL_INLINE bool add_columns(struct builder *builder, const struct unspool_ru
 UNSPOOL_INLINE bool add_floats(struct builder *builder, const struct unspool_rule *rule)
 {
     unspool_word to = UNSPOOL_COLUMNS * UNSPOOL_WORD;
-    for (unsigned column = UNSPOOL_COLUMNS; column != UNSPOOL_RESTORED_COLUMNS; column++) {
+    for (unsigned column = UNSPOOL_COLUMNS; UNSPOOL_FLOATS && column < rule->columns; column++) {
         unspool_place place = rule->place[column];
         if (UNSPOOL_UNLIKELY(place != UNSPOOL_SAME)) {
             for (unspool_word at = 0; at < UNSPOOL_FLOAT_SIZE; at += UNSPOOL_WORD) {

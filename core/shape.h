@@ -37,7 +37,8 @@ UNSPOOL_INLINE unspool_word unspool_float_offset(unspool_place place)
     return unspool_place_offset(place) & -(unspool_word)UNSPOOL_FLOAT_SLOT_ALIGN;
 }
 
-/* From a rule of UNSPOOL_SHAPE_COLUMNS. Sets all but `arguments`. False if it has no shape. */
+/* From a rule of at least the preserved columns. Sets all but `arguments`. False if it has no
+ * shape. */
 bool unspool_shape_from_rule(const struct unspool_rule *rule, struct unspool_shape *shape);
 
 #endif

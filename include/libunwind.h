@@ -81,7 +81,7 @@ typedef struct unw_proc_info {
 typedef struct unw_addr_space *unw_addr_space_t;
 #define unw_local_addr_space ((unw_addr_space_t)0)
 
-__attribute__((returns_twice)) int unw_getcontext(unw_context_t *context);
+int unw_getcontext(unw_context_t *context);
 int unw_init_local(unw_cursor_t *cursor, unw_context_t *context);
 int unw_init_local2(unw_cursor_t *cursor, unw_context_t *context, int flags);
 

@@ -11,7 +11,7 @@ from targets.model import Model, Target
 STRICT = ("-std=c11", *WARNINGS, "-Wconversion", "-Wvla", f"-ffile-prefix-map={ROOT}/=")
 HOT = """
     cfi_program.c cfi_record.c eh_frame.c eh_frame_trace.c ia64_table.c ia64_trace.c
-    cursor.c cursor_columns.c lsda.c packed_site.c shape.c
+    cursor.c cursor_columns.c eh_frame_site.c exidx_site.c lsda.c packed_site.c shape.c
     catch.c pool.c raise.c raise_packed.c throw.c unwind_calls.c
 """.split()
 # Even at -Os these passes copy code, which counts where flash is tightest.

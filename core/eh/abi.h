@@ -160,6 +160,8 @@ struct unspool_shortcut {
                    bool resuming);
 };
 
+void unspool_search_packed(struct unspool_exception *exception, struct unspool_cursor *cursor);
+
 struct unspool_exception *unspool_search_any_table(struct unspool_exception *exception,
                                                    struct unspool_cursor *cursor);
 int unspool_unwind_any_table(struct unspool_exception *exception, struct unspool_cursor *cursor,

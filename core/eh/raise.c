@@ -8,7 +8,8 @@ enum verdict {
     CLEAN,
     CATCH,
     FORBID, /* the call must not throw */
-    ASK
+    ASK,
+    LOST /* the frame cannot be examined */
 };
 
 struct target {
@@ -16,9 +17,10 @@ struct target {
     unspool_signed selector;
 };
 
-UNSPOOL_NOINLINE static enum verdict judge(const struct _Unwind_Context *context,
-                                           struct unspool_exception *exception,
-                                           struct target *target)
+/* CLEAN stands for any call that the C++ table lists. */
+UNSPOOL_INLINE enum verdict find_site(const struct _Unwind_Context *context,
+                                      const struct unspool_exception *exception,
+                                      struct unspool_call_site *site)
 {
     struct unspool_procedure procedure;
     if (!unspool_site_procedure(&context->site, &procedure) || procedure.personality == 0)
@@ -26,19 +28,26 @@ UNSPOOL_NOINLINE static enum verdict judge(const struct _Unwind_Context *context
     if (procedure.personality != (unspool_word)__gxx_personality_v0 || exception->stop != 0 ||
         !unspool_is_cxx(exception))
         return ASK;
-
-    const struct unspool_frame *frame = &context->cursor->frame;
-    struct unspool_call_site site;
     if (procedure.lsda == 0)
         return PASS;
-    if (!unspool_find_call_site(
-            &procedure, unspool_lookup_address(frame->reg[UNSPOOL_PC], frame->interrupted), &site))
-        return FORBID;
+    const struct unspool_frame *frame = &context->cursor->frame;
+    unspool_word address = unspool_lookup_address(frame->reg[UNSPOOL_PC], frame->interrupted);
+    return unspool_find_call_site(&procedure, address, site) ? CLEAN : FORBID;
+}
+
+UNSPOOL_NOINLINE static enum verdict judge(const struct _Unwind_Context *context,
+                                           struct unspool_exception *exception,
+                                           struct target *target)
+{
+    struct unspool_call_site site;
+    enum verdict verdict = find_site(context, exception, &site);
+    if (verdict != CLEAN)
+        return verdict;
     if (site.pad == 0)
         return PASS;
     *target = (struct target){unspool_landing_address(context->cursor, site.pad), 0};
 
-    enum verdict verdict = site.action == 0 ? CLEAN : PASS;
+    verdict = site.action == 0 ? CLEAN : PASS;
     while (site.action != 0) {
         struct unspool_clause clause = unspool_next_clause(&site);
         if (clause.selector < 0)
@@ -68,6 +77,23 @@ UNSPOOL_INLINE bool arrive(struct _Unwind_Context *context)
     if (UNSPOOL_LIKELY(context->found == UNSPOOL_OK))
         context->found = unspool_cursor_examine(context->cursor, &context->site);
     return context->found == UNSPOOL_OK;
+}
+
+/* The second phase of a throw knows that the frames ahead are good, and most of those that it
+ * stops at need no rule. Returns the verdict; the frame is examined as far as that needs. */
+UNSPOOL_INLINE enum verdict judge_again(struct _Unwind_Context *context,
+                                        struct unspool_exception *exception, struct target *target)
+{
+#if UNSPOOL_EXAMINES_IN_PARTS
+    if (context->found != UNSPOOL_OK ||
+        unspool_cursor_locate(context->cursor, &context->site) != UNSPOOL_OK)
+        return LOST;
+    enum verdict verdict = judge(context, exception, target);
+    bool lands = verdict == CLEAN || verdict == CATCH;
+    return (lands && !unspool_site_may_pop(&context->site)) || arrive(context) ? verdict : LOST;
+#else
+    return arrive(context) ? judge(context, exception, target) : LOST;
+#endif
 }
 
 UNSPOOL_INLINE unspool_word search(struct unspool_exception *exception,
@@ -114,19 +140,24 @@ int unspool_unwind_any_table(struct unspool_exception *exception, struct unspool
     struct _Unwind_Context context;
     int phase = UNSPOOL_UA_CLEANUP_PHASE | (exception->stop ? UNSPOOL_UA_FORCE_UNWIND : 0);
     for (unspool_begin_context(&context, cursor);; resuming = false) {
-        bool arrived = arrive(&context);
-        int actions =
-            phase | (arrived ? 0 : UNSPOOL_UA_END_OF_STACK) | (resuming ? UNSPOOL_UA_RESUMING : 0);
-        if (exception->stop != 0 &&
-            unspool_ask_stop(&context, exception, actions) != UNSPOOL_URC_NO_REASON)
-            return UNSPOOL_URC_FATAL_PHASE2_ERROR;
-        if (!arrived)
+        int actions = phase | (resuming ? UNSPOOL_UA_RESUMING : 0);
+        struct target target = {0, 0};
+        enum verdict verdict;
+        if (exception->stop == 0 && !resuming) {
+            verdict = judge_again(&context, exception, &target);
+        } else {
+            bool arrived = arrive(&context);
+            actions |= arrived ? 0 : UNSPOOL_UA_END_OF_STACK;
+            if (exception->stop != 0 &&
+                unspool_ask_stop(&context, exception, actions) != UNSPOOL_URC_NO_REASON)
+                return UNSPOOL_URC_FATAL_PHASE2_ERROR;
+            verdict = !arrived                              ? LOST
+                      : !resuming                           ? judge(&context, exception, &target)
+                      : unspool_owes_personality(exception) ? ASK
+                                                            : PASS;
+        }
+        if (verdict == LOST)
             return exception->stop ? UNSPOOL_URC_END_OF_STACK : UNSPOOL_URC_FATAL_PHASE2_ERROR;
-
-        struct target target;
-        enum verdict verdict = !resuming ? judge(&context, exception, &target)
-                               : unspool_owes_personality(exception) ? ASK
-                                                                     : PASS;
         if (verdict == PASS) {
             context.found = unspool_cursor_leave(cursor, &context.site);
             continue;

@@ -43,6 +43,13 @@ land(unspool_handlers_region *region, const struct unspool_landing *landing,
     unspool_jump_to_cursor((unspool_word)exception, (unspool_word)selector, cursor);
 }
 
+UNSPOOL_INLINE bool can_leave(const struct unspool_shape *shape, const unspool_word *reg,
+                              unspool_word cfa, unspool_word limit)
+{
+    return unspool_shape_fits(shape, reg, cfa, limit) &&
+           !(cfa < limit && unspool_arch_glimpse_interrupt(cfa, limit - cfa));
+}
+
 /* Whether a handler is certain beyond the frame of this shape. Only a backtrace's registers matter
  * for that, and `frame` keeps its own. */
 UNSPOOL_NOINLINE static bool finds_handler(struct unspool_exception *exception,
@@ -56,7 +63,7 @@ UNSPOOL_NOINLINE static bool finds_handler(struct unspool_exception *exception,
     do {
         const struct unspool_shape *shape = unspool_record_at(region, record);
         unspool_word cfa = unspool_shape_cfa(shape, reg);
-        if (UNSPOOL_UNLIKELY(!unspool_shape_fits(shape, reg, cfa, limit)))
+        if (UNSPOOL_UNLIKELY(!can_leave(shape, reg, cfa, limit)))
             return false;
         unspool_make_moves((const void *)((const char *)shape + shape->short_at), reg, cfa);
         record = unspool_find_record(&region, reg[UNSPOOL_PC]);
@@ -79,22 +86,17 @@ UNSPOOL_INLINE unspool_word stack_limit(unspool_word sp)
     return sp + (to_top <= left ? to_top - 1 : left);
 }
 
-/* A search has checked the stack for the second phase. */
+/* A search has checked the stack for the second phase, which has no `limit`. */
 UNSPOOL_INLINE void follow(struct unspool_exception *exception, struct unspool_cursor *cursor,
-                           bool searching, bool resuming)
+                           unspool_handlers_region *region, bool searching)
 {
-    const struct unspool_handlers *handlers = unspool_own_handlers();
-    if (UNSPOOL_UNLIKELY(!handlers))
-        return;
-    unspool_handlers_region *region = unspool_in_table(handlers->first_region);
     unspool_word *reg = cursor->frame.reg;
     unspool_word limit = searching ? stack_limit(reg[UNSPOOL_SP]) : 0;
-
-    for (;; resuming = false) {
+    for (;;) {
         unspool_word record = unspool_find_record(&region, reg[UNSPOOL_PC]);
         if (record & UNSPOOL_ROW_LANDS) {
             const struct unspool_landing *landing = unspool_landing_of(region, record);
-            unspool_signed selector = resuming ? PASSES : judge(region, landing, exception);
+            unspool_signed selector = judge(region, landing, exception);
             record = landing->shape;
             if (selector == UNDECIDED ||
                 (searching && selector == CLEANS &&
@@ -107,22 +109,37 @@ UNSPOOL_INLINE void follow(struct unspool_exception *exception, struct unspool_c
             return;
         const struct unspool_shape *shape = unspool_record_at(region, record);
         unspool_word cfa = unspool_shape_cfa(shape, reg);
-        if (UNSPOOL_UNLIKELY(searching && !unspool_shape_fits(shape, reg, cfa, limit)))
+        if (UNSPOOL_UNLIKELY(searching && !can_leave(shape, reg, cfa, limit)))
             return;
         unspool_make_moves(shape->moves, reg, cfa);
     }
 }
 
-static void search(struct unspool_exception *exception, struct unspool_cursor *cursor)
+void unspool_search_packed(struct unspool_exception *exception, struct unspool_cursor *cursor)
 {
-    follow(exception, cursor, true, false);
+    const struct unspool_handlers *handlers = unspool_own_handlers();
+    if (UNSPOOL_LIKELY(handlers))
+        follow(exception, cursor, unspool_in_table(handlers->first_region), true);
 }
 
 static void unwind(struct unspool_exception *exception, struct unspool_cursor *cursor,
                    bool resuming)
 {
-    follow(exception, cursor, false, UNSPOOL_EHABI && resuming);
+    /* No search succeeds over a table of another version. */
+    uint32_t offset = UNSPOOL_HEADER(unspool_packed_address(), handlers);
+    if (UNSPOOL_UNLIKELY(offset == 0))
+        return;
+    const struct unspool_handlers *handlers = unspool_in_table(offset);
+    unspool_handlers_region *region = unspool_in_table(handlers->first_region);
+    if (UNSPOOL_EHABI && UNSPOOL_LIKELY(resuming)) {
+        unspool_word *reg = cursor->frame.reg;
+        const struct unspool_shape *shape = unspool_find_shape(&region, reg[UNSPOOL_PC]);
+        if (UNSPOOL_UNLIKELY(!shape))
+            return;
+        unspool_make_moves(shape->moves, reg, unspool_shape_cfa(shape, reg));
+    }
+    follow(exception, cursor, region, false);
 }
 
-const struct unspool_shortcut unspool_packed_shortcut = {search, unwind};
+const struct unspool_shortcut unspool_packed_shortcut = {unspool_search_packed, unwind};
 #endif

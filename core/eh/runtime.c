@@ -15,7 +15,7 @@ __attribute__((used)) static const void *const parts[] = {
     __cxa_allocate_dependent_exception,
     &unspool_terminate_handler,
 #ifndef UNSPOOL_CURSOR_HEADER
-    &unspool_packed_shortcut,
+    unspool_search_packed,
 #endif
 };
 

@@ -1,5 +1,5 @@
 /* The calls of the _Unwind ABI that walk the stack. Their entries are in entries.S. */
-#include "abi.h"
+#include "cxx.h"
 
 UNSPOOL_FROM_ASSEMBLY struct unspool_exception *
 unspool_raise_from(struct unspool_exception *exception, unspool_word unused1, unspool_word unused2,
@@ -24,6 +24,11 @@ UNSPOOL_FROM_ASSEMBLY int unspool_after_search_from(struct unspool_exception *ex
     (void)unused1, (void)unused2;
     if (!unspool_search_failed(exception))
         return unspool_unwind(exception, caller, false);
+    /* std::rethrow_exception() would go on to std::terminate(), which .ARM.exidx cannot unwind. */
+    if (unspool_is_cxx(exception) && unspool_terminate_handler == unspool_report_termination) {
+        __cxa_begin_catch(exception);
+        unspool_report_termination_at(caller);
+    }
     /* To libgcc, a frame without unwind information is the end of the stack. */
     unspool_word outcome = exception->outcome;
     bool ended = outcome == UNSPOOL_PLANTED || outcome == UNSPOOL_NO_UNWIND_INFO ||
