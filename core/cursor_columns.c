@@ -83,6 +83,8 @@ UNSPOOL_NOINLINE static enum unspool_stop leave_by_rule(struct unspool_cursor *c
 
     unspool_word sp = frame->reg[UNSPOOL_SP];
     if (stop == UNSPOOL_OK)
+        unspool_keep_reloaded(rule);
+    if (stop == UNSPOOL_OK)
         stop = unspool_rule_apply(rule, examiner->evaluate, frame, room.scratch);
     if (stop == UNSPOOL_OK)
         restore_floats(cursor, rule, sp);

@@ -3,7 +3,7 @@
 #ifndef UNSPOOL_HANDLERS_FORMAT_H
 #define UNSPOOL_HANDLERS_FORMAT_H
 
-#include "word.h"
+#include "arch.h"
 
 /* Offsets count from the start of the table. */
 struct unspool_handlers {
@@ -37,7 +37,7 @@ struct unspool_handlers_row {
 };
 
 enum {
-    UNSPOOL_HANDLERS_PAGE_BITS = 7,
+    UNSPOOL_HANDLERS_PAGE_BITS = UNSPOOL_EHABI ? 6 : 7, /* Thumb has the most calls to a byte */
     UNSPOOL_ROW_LANDS = 1
 };
 

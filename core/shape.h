@@ -8,6 +8,11 @@
 
 #include "rule.h"
 
+/* The preserved columns that position-independent code overwrites, and reloads after each call. */
+#ifndef UNSPOOL_RELOADED
+#define UNSPOOL_RELOADED 0U
+#endif
+
 struct unspool_move {
     uint16_t to; /* in bytes from the cursor's pc, so that the pc's move is 0. It comes last. */
     int16_t from;
@@ -35,6 +40,15 @@ struct unspool_shape {
 UNSPOOL_INLINE unspool_word unspool_float_offset(unspool_place place)
 {
     return unspool_place_offset(place) & -(unspool_word)UNSPOOL_FLOAT_SLOT_ALIGN;
+}
+
+/* Nobody relies on such a column after a call, so losing it does not stop a resume. */
+UNSPOOL_INLINE void unspool_keep_reloaded(struct unspool_rule *rule)
+{
+    for (unsigned left = UNSPOOL_RELOADED; left != 0; left &= left - 1) {
+        unspool_place *place = &rule->place[__builtin_ctz(left)];
+        *place = *place == UNSPOOL_UNDEFINED ? UNSPOOL_SAME : *place;
+    }
 }
 
 /* From a rule of at least the preserved columns. Sets all but `arguments`. False if it has no

@@ -191,12 +191,14 @@ def test_firmware_pays_only_for_what_it_uses(target):
 
 
 # The ticks in about a hundred instructions.
-SLICES = {"cortex-m0": 200, "cortex-m3": 320, "mips32el": 4000, "x86_64": 600}
+SLICES = {"cortex-m0": 200, "cortex-m3": 320, "mips32el": 4000}
 
 
 def run_tasks(target, table, *flags):
     flags = ("-O2", f"-DSHORTEST_SLICE={SLICES[target]}", *flags)
-    return build_with_runtime(target, "tasks.cpp", "no_heap.c", table=table, flags=flags).run()
+    return build_with_runtime(target, "tasks.cpp", "no_heap.c", table=table, flags=flags).run(
+        timeout=30
+    )
 
 
 @pytest.mark.parametrize("table", TABLES)

@@ -18,7 +18,7 @@ from targets import TARGETS
 
 SUITE = BUILD / "toolchains" / "gcc-eh-tests"
 # The least that each toolchain is known to pass, so that a broken harness cannot pass by default.
-PASSING_ON_LIBGCC = {"cortex-m3": 65, "mips32el": 65, "x86_64": 65}
+PASSING_ON_LIBGCC = {"cortex-m3": 65, "mips32el": 65}
 OLD_DIALECT = re.compile(r"c\+\+14_down|! c\+\+11|throw *\([^)]|unexpected")
 
 

@@ -15,6 +15,10 @@
 #define UNSPOOL_ARCH_INLINES "../arch/mips/mips_inlines.h"
 #define UNSPOOL_CURSOR_ASM "../arch/mips/cursor.h"
 
+#if UNSPOOL_WORD_SIZE == 4
+#define UNSPOOL_RELOADED 0x1000U /* gp */
+#endif
+
 #if !defined(__mips_soft_float) && UNSPOOL_WORD_SIZE == 8
 #define UNSPOOL_FLOATS 8 /* f24-f31 */
 #elif !defined(__mips_soft_float)

@@ -124,6 +124,10 @@ UNSPOOL_INLINE unspool_word search(struct unspool_exception *exception,
         if (reason != UNSPOOL_URC_CONTINUE_UNWIND && context.found == UNSPOOL_OK)
             return UNSPOOL_PERSONALITY_FAILED;
     }
+    /* Where the packed table's shortcut gave up, the cursor has not passed the hardware's frame. */
+    if (context.found == UNSPOOL_UNKNOWN_CODE &&
+        unspool_arch_is_exception_return(cursor->frame.reg[UNSPOOL_PC]))
+        return UNSPOOL_MET_INTERRUPT;
     return unspool_conclude(&cursor->frame, context.found) ?: UNSPOOL_PLANTED;
 }
 

@@ -13,7 +13,7 @@ extern void call_terminate_handler(unspool_handler *handler)
 /* libstdc++'s own variable, so std::set_terminate() works on it. The runtime's only .data. */
 UNSPOOL_ABI unspool_handler *unspool_terminate_handler = unspool_report_termination;
 
-void unspool_terminate(void)
+UNSPOOL_FROM_ASSEMBLY void unspool_terminate(void)
 {
     /* libstdc++'s guards against a handler that throws; it is there if anything could catch. */
     if (call_terminate_handler)

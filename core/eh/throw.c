@@ -84,12 +84,12 @@ UNSPOOL_FROM_ASSEMBLY void unspool_after_cxx_search_from(struct unspool_exceptio
                                                          struct unspool_cursor *caller)
 {
     (void)unused1, (void)unused2;
-    bool is_intact = !exception || unspool_search_failed(exception);
-    if (!is_intact)
+    if (exception && !unspool_search_failed(exception)) {
         unspool_unwind(exception, caller, false);
+        return; /* to unspool_terminate(), as below */
+    }
     if (exception)
         __cxa_begin_catch(exception);
-    if (is_intact && unspool_terminate_handler == unspool_report_termination)
+    if (unspool_terminate_handler == unspool_report_termination)
         unspool_report_termination_at(caller);
-    unspool_terminate();
 }

@@ -44,15 +44,18 @@ UNSPOOL_FROM_ASSEMBLY int unspool_force_from(struct unspool_exception *exception
     return unspool_unwind(exception, caller, false);
 }
 
-__attribute__((noreturn)) UNSPOOL_INLINE void resume(struct unspool_exception *exception,
-                                                     struct unspool_cursor *caller)
+UNSPOOL_FROM_ASSEMBLY void unspool_unwinding_failed(void)
+{
+    unspool_eh_panic("an exception could not go on after a cleanup", 0, 0);
+}
+
+UNSPOOL_INLINE void resume(struct unspool_exception *exception, struct unspool_cursor *caller)
 {
 #if UNSPOOL_EHABI
     if (unspool_owes_personality(exception))
         caller->frame.reg[UNSPOOL_PC] = exception->call_site;
 #endif
     unspool_unwind(exception, caller, UNSPOOL_EHABI);
-    unspool_eh_panic("an exception could not go on after a cleanup", 0, 0);
 }
 
 UNSPOOL_FROM_ASSEMBLY void unspool_resume_from(struct unspool_exception *exception,

@@ -144,7 +144,7 @@ def build(
         clang = clang_command(target.name, libc.name, source.endswith(".cpp"))
         shared = [flag for flag in common if not flag.startswith("--specs")]
         if source.endswith(".cpp"):
-            shared += ["-std=gnu++17", *target.cxx_flags]
+            shared += ["-std=gnu++17", *{"-mabicalls"}.intersection(target.cxx_flags)]
         if "-DTEST_EH_FRAME" in shared:
             shared += ["-fdwarf-exceptions", "-funwind-tables"]
         return compile_once((*clang, *shared), source)

@@ -39,6 +39,7 @@ static void find_shape(const struct image *image, struct code_map *map, uint32_t
     rule->interrupts = whole->interrupts;
     rule->cfa = whole->cfa;
     memcpy(rule->place, whole->place, sizeof whole->place);
+    unspool_keep_reloaded(rule);
     /* A soft-float build of the library has no room for them, and no code that could use them. */
     for (unsigned column = UNSPOOL_COLUMNS; column < UNSPOOL_RESTORED_COLUMNS; column++)
         rule->place[column] = image->restores_floats ? rule->place[column] : UNSPOOL_SAME;

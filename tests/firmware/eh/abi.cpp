@@ -1,5 +1,4 @@
 /* The _Unwind ABI through the compiler's own <unwind.h>, beside C and an invented language. */
-#include <csetjmp>
 #include <cstring>
 #include <cxxabi.h>
 #include <initializer_list>
@@ -220,7 +219,7 @@ FRAME void no_handler_leaves_the_stack_alone()
 #endif
 }
 
-std::jmp_buf target;
+void *target[5];
 
 template <class Class>
 _Unwind_Reason_Code stop_at_the_end(int, _Unwind_Action actions, Class, _Unwind_Exception *,
@@ -228,7 +227,7 @@ _Unwind_Reason_Code stop_at_the_end(int, _Unwind_Action actions, Class, _Unwind_
 {
     CHECK((actions & _UA_FORCE_UNWIND) && !(actions & _UA_END_OF_STACK));
     if (_Unwind_GetCFA(context) > reinterpret_cast<uintptr_t>(limit))
-        std::longjmp(target, 1);
+        __builtin_longjmp(target, 1);
     return _URC_NO_REASON;
 }
 
@@ -261,7 +260,7 @@ FRAME void be_forced()
 FRAME void forced_unwinding()
 {
     Noter noter{6};
-    if (setjmp(target) == 0)
+    if (__builtin_setjmp(target) == 0)
         be_forced();
     CHECK(happened(1234));
 }

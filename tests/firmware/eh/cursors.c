@@ -158,12 +158,13 @@ FRAME static void through_an_interrupt(void)
     CHECK(interrupted_frames == 1);
 }
 
-static enum {
+enum {
     READ,
     RESUME,
     SET_INTEGER,
     SET_FLOAT
-} task;
+};
+static int task;
 
 /* Two frames up is call_with_filled_registers(). */
 FRAME static void use_registers(void)

@@ -55,6 +55,7 @@ SCENARIO(uncaught)
     }
 }
 
+/* NOLINTNEXTLINE(bugprone-exception-escape) */
 extern "C" __attribute__((noinline)) void through_noexcept() noexcept
 {
     uncaught();

@@ -382,6 +382,7 @@ FRAME void pushed_arguments()
 }
 
 struct Explosive {
+    /* NOLINTNEXTLINE(bugprone-exception-escape) */
     ~Explosive() noexcept(false)
     {
         raise(1);
@@ -459,6 +460,7 @@ FRAME void preserved_registers()
 
 } // namespace
 
+/* NOLINTNEXTLINE(bugprone-exception-escape) */
 int main()
 {
     RUN(destructors_in_order);

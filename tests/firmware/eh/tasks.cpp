@@ -5,6 +5,10 @@
 
 #include "checking.h"
 
+#ifndef SHORTEST_SLICE
+#define SHORTEST_SLICE 320
+#endif
+
 enum {
     TASKS = 3,
     ROUNDS = 150,
@@ -49,6 +53,7 @@ static void choose_next_task()
 
 struct Witness {
     int task;
+    /* NOLINTNEXTLINE(bugprone-exception-escape) */
     FRAME ~Witness()
     {
         CHECK(std::uncaught_exceptions() == 1);
@@ -86,7 +91,7 @@ FRAME static void work()
     static volatile bool done[TASKS];
     done[task] = true;
     while (task != 0 || !done[1] || !done[2])
-        continue;
+        STAY();
     CHECK(switches_in_flight > ROUNDS);
     print("done\n");
     board_exit(0);
