@@ -10,7 +10,7 @@ extern "C" {
 #endif
 
 /* Sets how many exceptions can exist at once, in all tasks together, and the size of the largest
- * thrown object. Write it once, at file scope. The default is 8 of 16 words. */
+ * thrown object. Write it once, at file scope. The default is 8 of 128 bytes. */
 #define UNSPOOL_EXCEPTIONS(count, bytes) UNSPOOL_EXCEPTIONS_(count, bytes, )
 
 /* One task's exceptions. It starts as zeros, and only the runtime reads it. */
