@@ -57,7 +57,7 @@ enum unspool_stop unspool_packed_find(unspool_word pc, bool interrupted, struct 
             return UNSPOOL_OK;
         }
     } else if (step < UNSPOOL_STEP_USE_RULE) {
-        rule->cfa = rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
+        rule->place[UNSPOOL_PC] = UNSPOOL_UNDEFINED;
         return unspool_step_stop(step);
     }
     return read_rule(record, rule);

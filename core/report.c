@@ -95,8 +95,7 @@ void unspool_report_trace(struct unspool_line *line, struct unspool_frame *frame
     const struct unspool_reader *reader = unspool_chosen_reader;
     struct unspool_identity image;
     reader->identify(&image);
-    unspool_line_print(line, "  image v%u %s %a id %8", UNSPOOL_REPORT_VERSION, image.format,
-                       image.base, image.id);
+    unspool_line_print(line, "  image v1 %s %a id %8", image.format, image.base, image.id);
     unspool_line_seal(line);
 
     struct listing listing = {line, image.id, 0};

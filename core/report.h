@@ -5,10 +5,6 @@
 #include "frame.h"
 #include "line.h"
 
-enum {
-    UNSPOOL_REPORT_VERSION = 1
-};
-
 /* Starts the headline; the caller prints the cause. */
 void unspool_report_open(struct unspool_line *line);
 

@@ -7,7 +7,7 @@
 /* One string rather than a table of pointers: it is smaller, and needs no relocation. */
 static const char texts[] = "complete\0"
                             "too many frames\0"
-                            "no unwind table: add -funwind-tables and keep it in the link\0"
+                            "no unwind table: compile with one, and KEEP it in the link\0"
                             "table not packed: run unspool pack\0"
                             "table of another version: run this version's unspool pack\0"
                             "no unwind information\0"

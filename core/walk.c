@@ -3,8 +3,8 @@
 enum unspool_stop unspool_judge_return(unspool_finder *find, unspool_word pc)
 {
     UNSPOOL_RULE(rule, UNSPOOL_SHORT_COLUMNS);
-    bool is_entry = find(pc, true, rule) == UNSPOOL_OK && rule->cfa == UNSPOOL_ENTRY_CFA &&
-                    rule->place[UNSPOOL_PC] == UNSPOOL_ENTRY_PC;
+    bool is_entry = find(pc, true, rule) == UNSPOOL_OK &&
+                    rule->place[UNSPOOL_PC] == UNSPOOL_ENTRY_PC && rule->cfa == UNSPOOL_ENTRY_CFA;
     return is_entry ? UNSPOOL_PLANTED : UNSPOOL_NOT_A_CALL;
 }
 

@@ -44,7 +44,9 @@ def tuning(target: Target, source: str) -> tuple[str, ...]:
         return ("-O2", *COMPACT, *(f"-fno-{each}" for each in STRAIGHT))
     if name in HOT or (name == "packed_trace.c" and not is_m):
         return ("-O2", "-fno-align-loops", "-fno-align-jumps")
-    return (*COMPACT, "-freorder-blocks-algorithm=stc") if is_m else ()
+    if name == "packed_trace.c":
+        return (*COMPACT, "-freorder-blocks-algorithm=stc")
+    return COMPACT if is_m else ()
 
 
 def cross_environment(base: Any, target: Target) -> Any:

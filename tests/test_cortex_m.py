@@ -311,7 +311,7 @@ def test_picolibcs_own_scripts_and_crt0(target, table, script, end):
 def test_a_script_that_discards_the_tables_is_named():
     frames, end = with_picolibcs_start(M3, "native", "picolibc.ld")
     assert frames == ["read_sensor"]
-    assert end == "stopped: no unwind table: add -funwind-tables and keep it in the link"
+    assert end == "stopped: no unwind table: compile with one, and KEEP it in the link"
 
 
 def test_firmware_may_have_a_backtrace_of_its_own():

@@ -13,6 +13,7 @@ FUNCTION backtrace
     mov x2, #0
     b unspool_backtrace
 END backtrace
+    .weak backtrace /* firmware may have its own of that name */
 
 FUNCTION unspool_backtrace
     mov x3, sp

@@ -16,6 +16,7 @@ FUNCTION backtrace
     mov r34 = 0
     br.sptk unspool_backtrace ;;
 END backtrace
+    .weak backtrace /* firmware may have its own of that name */
 
 FUNCTION unspool_backtrace
     .prologue

@@ -14,6 +14,7 @@ FUNCTION backtrace
     move $5, $0
 1:  j unspool_backtrace
 END backtrace
+    .weak backtrace /* firmware may have its own of that name */
 
 FUNCTION unspool_backtrace
     move $7, $sp

@@ -14,6 +14,7 @@ FUNCTION backtrace
     cmovs %edx, %esi
     jmp unspool_backtrace
 END backtrace
+    .weak backtrace /* firmware may have its own of that name */
 
 FUNCTION unspool_backtrace
     mov (%rsp), %rax
