@@ -65,8 +65,8 @@ UNSPOOL_INLINE unspool_step usual_step(struct unspool_bytes bytes, unspool_word 
     unspool_word saves_psp = (uint8_t)header - (unspool_word)R2_SAVES_RP_AND_PFS;
     unspool_word rp = (header >> 8 & (alone ? 255 : 127)) - UNSPOOL_IA64_FIRST_STACKED;
     unspool_word length = (uint8_t)(header >> 16);
-    if (UNSPOOL_UNLIKELY((saves_psp > 1) | (rp > 128 - UNSPOOL_IA64_FIRST_STACKED - 3) |
-                         (length > 127) | (slot < length)))
+    if (UNSPOOL_UNLIKELY(saves_psp > 1 || rp > 128 - UNSPOOL_IA64_FIRST_STACKED - 3 ||
+                         length > 127 || slot < length))
         return 0;
     bytes.at += 3;
 

@@ -23,8 +23,12 @@ TARGETS = (
         flags=toolchain.FLAGS,
         table_flags=toolchain.TABLE_FLAGS,
         link_flags=("-Wl,--no-warn-rwx-segments",),
-        # The assembler only warns of a missing stop between instruction groups.
-        library_flags=("-Wa,--fatal-warnings",),
+        library_flags=(
+            "-Wa,--fatal-warnings",  # it only warns of a missing stop between instruction groups
+            # The library's loops are short, and its checks nearly always pass.
+            *("-fno-branch-count-reg", "-fno-align-loops", "-fno-align-functions"),
+            "--param=logical-op-non-short-circuit=0",
+        ),
         board=Board(
             sources=("port/boards/ski/board.c", "port/boards/ski/start.S"),
             script="port/boards/ski/ski.ld",
