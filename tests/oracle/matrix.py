@@ -49,7 +49,7 @@ def measure_libgcc(name):
     """From a timer on the device: unspool with a packed table, and libgcc with the linker's."""
     theirs, ours = collections.Counter(), collections.Counter()
     for program in ("shapes.c", "libc.c"):
-        case = Case(name, program)
+        case = Case(name, program, libc="newlib")
         theirs += on_device.libgcc_verdicts(
             case.build("stepper.c", "libgcc_backtrace.c", table="native")
         )

@@ -50,7 +50,7 @@ FRAME static void strings(void)
 
 FRAME static void mathematics(void)
 {
-    KEEP(sin(OPAQUE(2.5)) + expm1(OPAQUE(1.25)) + log1p(OPAQUE(7.0)) + sqrt(OPAQUE(2.0)));
+    KEEP(sin(OPAQUE(2.5)) + tan(OPAQUE(1.25)) + asin(OPAQUE(0.7)) + sqrt(OPAQUE(2.0)));
     KEEP(hypot(OPAQUE(1.5), OPAQUE(2.5)) + atan2(OPAQUE(1.0), OPAQUE(-2.0)));
     KEEP(cos(OPAQUE(1.0F) / OPAQUE(3.0F)) + floor(OPAQUE(2.5)) + fmod(OPAQUE(7.5), OPAQUE(2.0)));
     KEEP(OPAQUE(0x7edcba9876543210LL) / OPAQUE(-1000003LL));
