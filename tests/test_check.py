@@ -1,8 +1,11 @@
 """unspool check"""
 
+import io
 import json
+import random
 
 import pytest
+from elftools.elf.elffile import ELFFile
 
 from support.firmware import TOOL, build, run
 
@@ -101,3 +104,16 @@ def test_bad_input_is_refused(tmp_path):
     ]:
         done = run(TOOL, "check", *arguments, check=False)
         assert (done.returncode, done.stdout) == (status, "") and words in done.stderr
+
+
+@pytest.mark.parametrize("target", ["cortex-m3", "cortex-a15", "aarch64", "mips32el", "x86_64"])
+def test_random_bytes_in_place_of_the_code_are_survived(target, tmp_path):
+    elf = tmp_path / "noise.elf"
+    contents = bytearray(image(target).elf.read_bytes())
+    text = ELFFile(io.BytesIO(contents)).get_section_by_name(".text")
+    start, size = text["sh_offset"], text["sh_size"]
+    contents[start : start + size] = random.Random(1).randbytes(size)
+    elf.write_bytes(contents)
+    assert check(elf)["table"]["state"] == "stale"
+    run(TOOL, "pack", elf)
+    assert check(elf)["table"]["state"] == "ready"

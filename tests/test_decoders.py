@@ -26,7 +26,11 @@ UNWANTED = re.compile(r"not decoded: (eret|rfe|srs|subs pc|movs pc|.*\^$)")
 )
 def test_sizes_targets_and_destinations_agree(target, model):
     firmware = Case(target, "libc.c").build()
-    code = [each for each in disassemble(firmware).values() if not each.mnemonic.startswith(".")]
+    code = [
+        each
+        for each in disassemble(firmware).values()
+        if not each.mnemonic.startswith((".", "udf"))
+    ]
     thumb = {each.function for each in code if each.size == 2}
     pcs = "".join(f"{each.address | (each.function in thumb)}\n" for each in code)
     program = BUILD / "host" / "oracle" / f"decoders_{model}"

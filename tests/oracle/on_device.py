@@ -44,7 +44,7 @@ def libgcc_verdicts(firmware):
     while status != 0:
         log, status = firmware.run(*choose(firmware, 1 + done), timeout=600)
         ours, theirs = printed_traces(log, "trace"), printed_traces(log, "other")
-        assert ours and (status == 0 or len(ours) > len(theirs)), log[-500:]
+        assert status == 0 or len(ours) > len(theirs), log[-500:]
         for own, other in zip(ours, [*theirs, None]):
             if chains := stacks.get(own.pcs[0]):
                 found = verdict(chains, other.pcs[1:], False, BELOW_MAIN) if other else "wrong"

@@ -140,7 +140,9 @@ def build(
 
     def compile_source(source):
         if compiler == "gcc" or source.endswith(".S") or source.startswith("port/boards"):
-            return compile_once((target.tool("gcc"), *common), source)
+            # One link cannot optimise both compilers' intermediate code.
+            mixed = ["-fno-lto"] if compiler != "gcc" and "-flto" in common else []
+            return compile_once((target.tool("gcc"), *common, *mixed), source)
         clang = clang_command(target.name, libc.name, source.endswith(".cpp"))
         shared = [flag for flag in common if not flag.startswith("--specs")]
         if source.endswith(".cpp"):

@@ -92,7 +92,7 @@ static bool meet(struct unspool_flow *into, const struct unspool_flow *other)
     return changed;
 }
 
-static bool frames_differ(const struct unspool_flow *one, const struct unspool_flow *other)
+bool paths_frames_differ(const struct unspool_flow *one, const struct unspool_flow *other)
 {
     if (one->value[UNSPOOL_SP] == other->value[UNSPOOL_SP] && is_from_cfa(one->value[UNSPOOL_SP]))
         return false;
@@ -143,7 +143,7 @@ static void arrive(struct paths *paths, const union whole_flow *with, unspool_wo
         state->at = *with;
         g_hash_table_insert(paths->by_address, GSIZE_TO_POINTER(address), GUINT_TO_POINTER(number));
         make_wait(paths, number, after_call == address);
-    } else if (frames_differ(&state->at.flow, flow)) {
+    } else if (paths_frames_differ(&state->at.flow, flow)) {
         conflict(paths, state, after_call);
     } else if (paths->in_trial && number <= paths->settled) {
         paths->confirmed = true;
@@ -158,7 +158,7 @@ static void note_escape(struct paths *paths, const union whole_flow *with)
         return;
     for (guint i = 0; i < paths->escapes->len; i++) {
         struct unspool_flow *known = &g_array_index(paths->escapes, union whole_flow, i).flow;
-        if (!frames_differ(known, &with->flow)) {
+        if (!paths_frames_differ(known, &with->flow)) {
             meet(known, &with->flow);
             return;
         }
@@ -285,7 +285,7 @@ static void cover(struct paths *paths, const struct state *state)
     }
 }
 
-static void spread(struct paths *paths, const union whole_flow *from)
+void paths_spread(struct paths *paths, const union whole_flow *from)
 {
     arrive(paths, from, 0);
     for (;;) {
@@ -294,6 +294,8 @@ static void spread(struct paths *paths, const union whole_flow *from)
             return;
         guint number = g_array_index(list, guint, --list->len);
         numbered(paths, number)->is_waiting = false;
+        if (paths->in_trial && paths->obstacle != NO_GAP)
+            continue;
         if (execute(paths, number, false))
             execute(paths, number, true);
         if (!paths->in_trial)
@@ -301,13 +303,12 @@ static void spread(struct paths *paths, const union whole_flow *from)
     }
 }
 
-/* Whether the code at `from` fits that frame. Nothing is kept but `confirmed`. */
-static bool fits(struct paths *paths, const union whole_flow *from)
+bool paths_fits(struct paths *paths, const union whole_flow *from)
 {
     paths->settled = paths->states->len;
     paths->in_trial = true;
     paths->confirmed = false;
-    spread(paths, from);
+    paths_spread(paths, from);
     for (guint number = paths->states->len; number > paths->settled; number--) {
         const struct state *state = numbered(paths, number);
         g_hash_table_insert(paths->by_address, GSIZE_TO_POINTER(state->address),
@@ -320,8 +321,7 @@ static bool fits(struct paths *paths, const union whole_flow *from)
     return fitted;
 }
 
-/* Starts `at` from the CFI at `address` if there is some, else as a function's entry. */
-static bool start(const struct paths *paths, unspool_word address, union whole_flow *at)
+bool paths_start(const struct paths *paths, unspool_word address, union whole_flow *at)
 {
     const struct stretch *stretch = code_map_stretch(paths->map, paths->function->start);
     const struct whole_rule *known = code_map_rule(paths->map, address);
@@ -336,89 +336,6 @@ static bool start(const struct paths *paths, unspool_word address, union whole_f
            has_rule(&at->flow);
 }
 
-/* Code that no branch leads to is a case of a switch, with the frame of the jump through the
- * table; or a landing pad, with the frame that CFI gives it. */
-static bool adopt(struct paths *paths, unspool_word address)
-{
-    union whole_flow from_cfi;
-    union whole_flow chosen;
-    bool has_cfi = start(paths, address, &from_cfi) && !code_map_rule(paths->map, address)->stop;
-    /* CFI that is based on a frame pointer says nothing of sp, which the epilogue may need. */
-    if (from_cfi.flow.value[UNSPOOL_SP] == UNKNOWN && paths->sp_at_calls != 0)
-        from_cfi.flow.value[UNSPOOL_SP] = paths->sp_at_calls;
-    unsigned candidates = 0;
-    for (guint i = 0; i < paths->escapes->len; i++) {
-        union whole_flow from = g_array_index(paths->escapes, union whole_flow, i);
-        from.flow.pc = from_cfi.flow.pc;
-        if (fits(paths, &from) &&
-            (paths->confirmed || !has_cfi || !frames_differ(&from.flow, &from_cfi.flow))) {
-            chosen = from;
-            candidates++;
-        }
-    }
-    if (candidates != 1 && !(has_cfi && fits(paths, &from_cfi)))
-        return false;
-    spread(paths, candidates == 1 ? &chosen : &from_cfi);
-    return true;
-}
-
-/* The size of the instruction at `address` if it leaves the frame as it is, else 0. */
-static unsigned idle_size(const struct paths *paths, unspool_word address)
-{
-    union whole_flow at;
-    struct unspool_decoded decoded = {0};
-    start(paths, address, &at);
-    unspool_flow_start(&at.flow, address | (paths->function->entry - paths->function->start));
-    union whole_flow before = at;
-    bool goes_on = decode_instruction(&at.flow, &decoded) == UNSPOOL_GOES_ON;
-    return goes_on && at.flow.forks == 0 && at.flow.mode == 0 &&
-                   memcmp(at.flow.value, before.flow.value, sizeof at.flow.value) == 0 &&
-                   !meet(&at.flow, &before.flow)
-               ? decoded.size
-               : 0;
-}
-
-static bool is_covered(const struct paths *paths, unspool_word address)
-{
-    return g_array_index(paths->covered, bool, (address - paths->function->start) / GRANULE);
-}
-
-/* Adopts the code at `address` if it can; returns where to look next. */
-static unspool_word visit_orphan(struct paths *paths, unspool_word address)
-{
-    unspool_word end = paths->function->end;
-    struct span span = {address, functions_skip_data(paths->functions, address), false};
-    bool ends_block = span.end != address;
-    for (unsigned size; !ends_block && (size = idle_size(paths, span.end)) != 0;) {
-        span.end += size;
-        ends_block = span.end >= end || functions_skip_data(paths->functions, span.end) != span.end;
-        span.leads_on = !ends_block;
-        if (!ends_block && is_covered(paths, span.end))
-            break;
-    }
-    span.end = MIN(span.end, end);
-    if (span.end != address) {
-        g_array_append_val(paths->idle, span);
-        return span.end;
-    }
-    if (adopt(paths, address))
-        return address + GRANULE;
-
-    /* Only the start of a block can be a case. */
-    union whole_flow at;
-    struct unspool_decoded decoded = {0};
-    start(paths, address, &at);
-    unspool_flow_start(&at.flow, address | (paths->function->entry - paths->function->start));
-    do {
-        at.flow.choices = 0;
-        enum unspool_transfer transfer = decode_instruction(&at.flow, &decoded);
-        address += MAX(decoded.size, GRANULE);
-        if (transfer != UNSPOOL_GOES_ON)
-            break;
-    } while (address < end && !is_covered(paths, address));
-    return address;
-}
-
 static void follow_once(struct paths *paths, const union whole_flow *entry)
 {
     const struct function *function = paths->function;
@@ -431,10 +348,8 @@ static void follow_once(struct paths *paths, const union whole_flow *entry)
     paths->sp_at_calls = 0;
     paths->obstacle = NO_GAP;
 
-    spread(paths, entry);
-    for (unspool_word at = function->start;
-         at < function->end && !paths->obstacle && !paths->must_restart;)
-        at = is_covered(paths, at) ? at + GRANULE : visit_orphan(paths, at);
+    paths_spread(paths, entry);
+    paths_adopt_orphans(paths);
 }
 
 bool paths_follow(struct paths *paths, struct function *function)
@@ -444,7 +359,7 @@ bool paths_follow(struct paths *paths, struct function *function)
     paths->obstacle = NO_GAP;
     if (!can_decode(function->entry != function->start)) {
         obstruct(paths, GAP_INSTRUCTION_SET);
-    } else if (!start(paths, function->start, &entry) ||
+    } else if (!paths_start(paths, function->start, &entry) ||
                (function->is_part && code_map_rule(paths->map, function->start)->stop)) {
         obstruct(paths, GAP_ENTRY);
     } else {

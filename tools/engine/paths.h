@@ -55,4 +55,17 @@ bool paths_follow(struct paths *paths, struct function *function);
 /* The first state at `address`, or NULL. */
 struct state *paths_state_at(const struct paths *paths, unspool_word address);
 
+/* ---- Between paths.c and orphans.c ---- */
+
+/* Starts `at` from the CFI at `address` if there is some, else as a function's entry. */
+bool paths_start(const struct paths *paths, unspool_word address, union whole_flow *at);
+
+void paths_spread(struct paths *paths, const union whole_flow *from);
+
+/* Whether the code at `from` fits that frame. Nothing is kept but `confirmed`. */
+bool paths_fits(struct paths *paths, const union whole_flow *from);
+
+bool paths_frames_differ(const struct unspool_flow *one, const struct unspool_flow *other);
+void paths_adopt_orphans(struct paths *paths);
+
 #endif
