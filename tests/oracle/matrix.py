@@ -76,7 +76,9 @@ def main(only=""):
             lists.writelines(f"{case}: {each}\n" for each in (*faults, *notes))
             lists.flush()
             print(case, *(cell(counts, table) for table in TABLES), sep=" | ", file=sys.stderr)
-        on_timer = dict(zip(totals, pool.map(measure_libgcc, totals)))
+        # On AArch64, libgcc does not survive a trace from the timer.
+        timed = [name for name in totals if name != "aarch64"]
+        on_timer = dict(zip(timed, pool.map(measure_libgcc, timed)))
 
     print("Complete traces, and the count of wrong ones\n")
     print("| Target | Instructions |", " | ".join(TABLES), "|\n" + "|---" * (2 + len(TABLES)) + "|")

@@ -11,7 +11,10 @@ def sort_wrong_traces(result):
     faults, excused = [], []
     for table in result.tables:
         for finding in result.wrong(table):
-            reason = table == "eh_frame" and contradiction(result.firmware, finding)
+            # Both of GCC's tables name the slots of registers that it pushes only to make room.
+            shared = table == "exidx" and finding["verdict"] == "register"
+            from_cfi = table == "eh_frame" or (shared and "eh_frame" in result.tables)
+            reason = from_cfi and contradiction(result.firmware, finding)
             if reason:
                 excused.append(f"{result.instruction(finding)}: {reason}")
             else:
