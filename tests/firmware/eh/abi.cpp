@@ -219,7 +219,7 @@ FRAME void no_handler_leaves_the_stack_alone()
 #endif
 }
 
-void *target[5];
+void *target[8]; /* IA-64 needs more than the documented five */
 
 template <class Class>
 _Unwind_Reason_Code stop_at_the_end(int, _Unwind_Action actions, Class, _Unwind_Exception *,
