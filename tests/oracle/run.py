@@ -51,10 +51,18 @@ def disassemble(firmware):
     return instructions
 
 
+@functools.cache
+def function_names(firmware):
+    """Not the labels within assembly, to which `bl` may be no more than a jump."""
+    listing = run(firmware.target.tool("readelf"), "-sW", firmware.elf).stdout
+    return {line.split()[-1] for line in listing.splitlines() if " FUNC " in line}
+
+
 def describe_call(firmware, call, delay):
     """Its address, where it returns, if it is local, and the callee if it returns elsewhere."""
     direct = DIRECT.match(call.operands)
-    is_local = bool(direct and direct[3] and not direct[2].endswith("veneer"))
+    inside = direct and (direct[3] or direct[2] not in function_names(firmware))
+    is_local = bool(inside and not direct[2].endswith("veneer"))
     start = size = 0
     if direct and direct[2].startswith("__gnu_thumb1_case"):
         start, size = firmware.symbols[direct[2]]
