@@ -74,5 +74,5 @@ def test_firmware_holds_only_the_readers_that_it_uses(name):
 
 def test_the_core_names_no_processor():
     names = "ARM|CORTEX|AARCH64|MIPS|X86|IA64|__arm|__thumb|__aarch64|__mips|__x86|__ia64"
-    for path in (ROOT / "core").iterdir():
+    for path in (ROOT / "core").rglob("*.[chS]"):
         assert not re.search(rf"^\s*#\s*(el)?if.*({names})", path.read_text(), re.M), path
