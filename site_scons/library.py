@@ -26,6 +26,12 @@ COMPACT = tuple(
     )
 )
 STRAIGHT = ("tree-ch", "tree-sink", "ivopts", "schedule-insns", "if-conversion")
+# SCons does not follow `#include MACRO`.
+NAMED_BY_MACRO = [
+    str(path)
+    for each in ("*_inlines.h", "*cursor.h")
+    for path in sorted(ROOT.glob(f"arch/*/{each}"))
+]
 DEVICE = (
     *("-Os", "-g", "-ffreestanding", "-ffunction-sections", "-fdata-sections"),
     "-fno-tree-loop-distribute-patterns",  # which would turn loops into calls of memset
@@ -57,7 +63,9 @@ def cross_environment(base: Any, target: Target) -> Any:
 
 
 def objects(env: Any, folder: str, sources: list[str]) -> list[Any]:
-    return [env.Object(f"{folder}/{source}.o", f"#{source}")[0] for source in sources]
+    built = [env.Object(f"{folder}/{source}.o", f"#{source}")[0] for source in sources]
+    env.Depends(built, NAMED_BY_MACRO)
+    return built
 
 
 def installation(env: Any, name: str, install: Callable[[], None]) -> Any:

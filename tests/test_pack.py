@@ -85,6 +85,10 @@ def test_bad_input_is_refused_with_the_cause_and_the_remedy(tmp_path):
     assert "add UNSPOOL_TABLE" in refusal(unpacked(tmp_path, table="native"))
     elf = unpacked(tmp_path)
     whole = elf.read_bytes()
+    run("arm-none-eabi-strip", "-g", elf)
+    assert "compile with -g" in refusal(elf)
+    run(TOOL, "pack", "--from-code", elf)
+    assert only_report(Firmware(TARGETS["cortex-m3"], elf).output()).end == "complete"
     run("arm-none-eabi-strip", elf)
     assert "before stripping" in refusal(elf)
     for contents, words in [

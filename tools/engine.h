@@ -13,6 +13,7 @@ struct pack_summary {
     uint64_t code_bytes;
     unsigned functions, undescribed_functions;
     unsigned rows, steps;
+    bool lacks_information; /* the ELF has no debug information, and main() no unwind table */
     uint32_t handler_bytes; /* of the part that restores registers */
 };
 

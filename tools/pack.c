@@ -24,10 +24,14 @@ static const struct elf_symbol *find_room(const struct elf_file *elf)
 }
 
 static void pack_unwind_part(const struct engine *engine, const struct elf_file *elf,
-                             struct table_writer *table, GString *costs)
+                             bool from_code, struct table_writer *table, GString *costs)
 {
     struct pack_summary summary = {0};
     engine->pack_rules(elf, table, &summary);
+    if (summary.lacks_information && !from_code)
+        fail("%s has no debug information; compile with -g and pack before stripping, or use "
+             "--from-code",
+             elf->path);
     if (summary.code_bytes == 0)
         return; /* the firmware unwinds from the linker's table */
     uint32_t size = table->bytes->len - summary.handler_bytes;
@@ -61,10 +65,13 @@ int pack_command(int argc, char **argv)
 {
     gboolean names = FALSE;
     gboolean lines = FALSE;
+    gboolean from_code = FALSE;
     gboolean size_only = FALSE;
     const GOptionEntry options[] = {
         {"names", 0, 0, G_OPTION_ARG_NONE, &names, "Add the names of functions", NULL},
         {"lines", 0, 0, G_OPTION_ARG_NONE, &lines, "Add names, lines and inlined calls", NULL},
+        {"from-code", 0, 0, G_OPTION_ARG_NONE, &from_code,
+         "Accept an ELF without debug information, and work from its machine code", NULL},
         {"size", 0, 0, G_OPTION_ARG_NONE, &size_only,
          "Print the bytes that the table needs, and change nothing", NULL},
         G_OPTION_ENTRY_NULL};
@@ -83,7 +90,7 @@ int pack_command(int argc, char **argv)
     g_autoptr(GString) costs = g_string_new(NULL);
     struct table_writer table = {bytes, elf->is_big_endian};
     table_append_zeros(&table, sizeof(struct unspool_packed_header));
-    pack_unwind_part(engine, elf, &table, costs);
+    pack_unwind_part(engine, elf, from_code, &table, costs);
     if (names || lines)
         pack_symbols(elf, lines, &table, costs);
 

@@ -20,7 +20,7 @@ static int compare(const void *, const void *)
     throw std::runtime_error(std::string("from ") + "qsort");
 }
 
-int main()
+int main() /* NOLINT(bugprone-exception-escape): the test wants it uncaught */
 {
     volatile double two = 2;
     std::printf("%.3f %lld\n", std::exp(two), 1LL << 40);

@@ -184,7 +184,7 @@ def packed_without_information(firmware):
         if int(start, 16) not in kept:
             clear(".eh_frame", int(offset, 16) + 12, 4)  # the length of its code
     path.write_bytes(contents)
-    run(TOOL, "pack", path)
+    run(TOOL, "pack", "--from-code", path)
     return path
 
 

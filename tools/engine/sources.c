@@ -1,5 +1,9 @@
 #include "sources.h"
 
+#if UNSPOOL_ARM32
+#include "../../arch/arm/ehabi.h"
+#endif
+
 enum {
     LONGEST_PADDING = 64
 };
@@ -75,8 +79,30 @@ struct functions *describe_from_all(struct code_map *map, const struct elf_file 
     return functions;
 }
 
+/* The libraries bring tables of their own, so main() is the witness for the firmware. */
+static bool lacks_information(const struct elf_file *elf)
+{
+    size_t size;
+    const struct elf_symbol *witness = elf_file_symbol(elf, "main");
+    if (!witness || elf_file_debug_section(elf, ".debug_frame", &size))
+        return false;
+#if UNSPOOL_ARM32
+    struct unspool_exidx_entry entry;
+    if (unspool_exidx_search(unspool_own_exidx(), (unspool_word)witness->address + 3, false,
+                             &entry) == UNSPOOL_OK)
+        return false;
+#endif
+    struct code_map *map = code_map_new(elf);
+    describe_from_cfi(map, elf);
+    const uint32_t *number = code_map_numbers(map, (unspool_word)witness->address, GRANULE);
+    bool lacks = number && *number == RULE_UNDESCRIBED;
+    code_map_free(map);
+    return lacks;
+}
+
 void describe_code(struct code_map *map, const struct elf_file *elf, struct pack_summary *summary)
 {
+    summary->lacks_information = lacks_information(elf);
     functions_free(describe_from_all(map, elf));
     count_functions(map, elf, summary);
 }

@@ -40,14 +40,14 @@ FRAME int poll_for_ever(int x)
 FRAME static int failed_assertion(int x)
 {
     int result = leaf(x);
-    while (result >= 0)
+    while (result >= 0) /* NOLINT(bugprone-infinite-loop): the dead end */
         continue;
     return leaf(result) + x;
 }
 
 FRAME static int spin_before_the_push(int x)
 {
-    while (x != 77)
+    while (x != 77) /* NOLINT(bugprone-infinite-loop): the dead end */
         continue;
     return leaf(leaf(sink)) + 1;
 }

@@ -38,7 +38,7 @@ FRAME static void strings(void)
         text[size + skew] = 0;
         memcpy(other, text + skew, size + 1);
         memmove(other + 5, other + skew, size / 2);
-        KEEP(memcmp(other, text + skew, size) + strcmp(other, text + skew));
+        KEEP((memcmp(other, text + skew, size) != 0) + (strcmp(other, text + skew) != 0));
         KEEP(strlen(text + skew) + (size_t)strncmp(other, text, size));
         KEEP(memchr(other, 'b', size) || strchr(text + skew, 'b') || strrchr(other, 'b'));
         KEEP(strcpy(other + 1,
