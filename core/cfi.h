@@ -33,7 +33,7 @@ struct unspool_cie {
     struct unspool_bytes program;
     unspool_word personality_at; /* its encoding, then the pointer; 0 if there is none */
     uint8_t return_column, pointer_encoding, lsda_encoding;
-    bool has_augmentation_data, is_signal_frame;
+    bool has_augmentation_data : 1, is_signal_frame : 1;
 };
 
 /* A section of records, and the last CIE that was read from it: an image has very few. */

@@ -21,7 +21,6 @@ enum unspool_stop unspool_eh_frame_open(struct unspool_eh_frame *table, unspool_
 {
     struct unspool_cfi *cfi = &table->cfi;
     struct unspool_bytes header = {address, limit};
-    table->header = address;
     table->count = 0;
     cfi->start = cfi->end = 0;
     cfi->data_base = address;
@@ -100,7 +99,7 @@ UNSPOOL_INLINE unspool_word search_usual_encoding(const struct unspool_eh_frame 
 {
     unspool_word entry = table->entries;
     uint32_t first = unspool_load32(entry);
-    uint32_t wanted = (uint32_t)(address - table->header) - first;
+    uint32_t wanted = (uint32_t)(address - table->cfi.data_base) - first;
     UNSPOOL_SEARCH(entry, table->count, USUAL_ENTRY_SIZE, probe,
                    unspool_load32(probe) - first <= wanted);
     return entry;
@@ -114,7 +113,8 @@ UNSPOOL_NOINLINE static enum unspool_stop explain_gap(const struct unspool_eh_fr
     if (next == table->entries + table->count * table->entry_size)
         next = table->entries;
     return unspool_undescribed(pc, interrupted, unspool_arch_code_address(read_field(table, entry)),
-                               unspool_arch_code_address(read_field(table, next)), table->header);
+                               unspool_arch_code_address(read_field(table, next)),
+                               table->cfi.data_base);
 }
 
 enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unspool_word pc,
@@ -127,7 +127,7 @@ enum unspool_stop unspool_eh_frame_find_fde(struct unspool_eh_frame *table, unsp
     unspool_word record;
     if (UNSPOOL_LIKELY(table->encoding == USUAL_ENCODING && table->entries % 4 == 0)) {
         entry = search_usual_encoding(table, key);
-        record = table->header + (unspool_word)(int32_t)unspool_load32(entry + 4);
+        record = table->cfi.data_base + (unspool_word)(int32_t)unspool_load32(entry + 4);
     } else {
         entry = search_any_encoding(table, key);
         record = read_field(table, entry + table->entry_size / 2);

@@ -5,9 +5,9 @@
 #include "cfi.h"
 
 struct unspool_eh_frame {
-    unspool_word header, entries, count;
+    unspool_word entries, count;
     uint8_t encoding, entry_size;
-    struct unspool_cfi cfi;
+    struct unspool_cfi cfi; /* its `data_base` is the header's address */
 };
 
 /* Reads the header at `address`. Neither it nor the records are read at or beyond `limit`. */

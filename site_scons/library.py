@@ -42,11 +42,12 @@ DEVICE = (
 def tuning(target: Target, source: str) -> tuple[str, ...]:
     """What runs for every frame is built for speed, and the rest for size."""
     name = source.rsplit("/", 1)[-1]
+    is_arm32 = target.model.native_format == "exidx"
     is_m = target.model.name == "cortex_m"
     if name == "exidx_trace.c":  # these passes cost more in spills than they save
         passes = ("tree-pre", "move-loop-invariants") if is_m else ("tree-sink", "gcse")
         return ("-O2", *(f"-fno-{each}" for each in ("schedule-insns", *passes)))
-    if name == "packed_trace.c" and target.name in ("cortex-m0", "cortex-r5", "cortex-a15"):
+    if name == "packed_trace.c" and is_arm32 and target.name != "cortex-m3":
         return ("-O2", *COMPACT, *(f"-fno-{each}" for each in STRAIGHT))
     if name in HOT or (name == "packed_trace.c" and not is_m):
         return ("-O2", "-fno-align-loops", "-fno-align-jumps")

@@ -36,7 +36,8 @@ def measure(target, image, table, *macros):
         main,
         *sources,
         table=table,
-        libc=None if "-DPEER" in macros else "none",
+        # libgcc spends much of its time in memset and memcpy, and newlib's are the faster.
+        libc="newlib" if "-DPEER" in macros else "none",
         flags=("-O2", "-DBOARD_WITHOUT_FAULT_ENTRY"),
         link_flags=(f"-Wl,-Map={link_map}",),
         libraries=libraries,
