@@ -115,18 +115,19 @@ UNSPOOL_INLINE int unspool_general_register(int number)
     return number;
 }
 
-UNSPOOL_INLINE void unspool_frame_aim(struct unspool_frame *frame,
-                                      const struct unspool_shape *shape, unspool_word pc)
+UNSPOOL_INLINE void unspool_registers_aim(unspool_word *reg, const struct unspool_shape *shape,
+                                          unspool_word pc)
 {
-    frame->reg[UNSPOOL_PC] = pc | UNSPOOL_HARDWARE_FRAMES * UNSPOOL_MODE_BIT;
+    reg[UNSPOOL_PC] = pc | UNSPOOL_HARDWARE_FRAMES * UNSPOOL_MODE_BIT;
     if (UNSPOOL_CALL_PUSHES)
-        frame->reg[UNSPOOL_SP] += shape->arguments;
+        reg[UNSPOOL_SP] += shape->arguments;
 }
 
 UNSPOOL_INLINE void unspool_cursor_aim(struct unspool_cursor *cursor, struct unspool_site *site,
                                        unspool_word pc)
 {
-    unspool_frame_aim(&cursor->frame, site->packed_shape ? site->packed_shape : &site->shape, pc);
+    unspool_registers_aim(cursor->frame.reg, site->packed_shape ? site->packed_shape : &site->shape,
+                          pc);
     if (UNSPOOL_CALL_PUSHES) {
         site->packed_shape = NULL;
         site->shape.depth = site->shape.arguments = 0;

@@ -13,6 +13,10 @@ extern "C" {
  * thrown object. Write it once, at file scope. The default is 8 of 128 bytes. */
 #define UNSPOOL_EXCEPTIONS(count, bytes) UNSPOOL_EXCEPTIONS_(count, bytes, )
 
+/* Sets the RAM in which a throw over the linker's table notes its landing pads, so that it decodes
+ * no frame twice. 0 turns that off. Write it once, at file scope. The default holds 32 pads. */
+#define UNSPOOL_THROW_ROUTE(bytes) UNSPOOL_THROW_ROUTE_(bytes, )
+
 /* One task's exceptions. It starts as zeros, and only the runtime reads it. */
 struct unspool_exception_state {
     void *caught;
@@ -29,7 +33,7 @@ struct unspool_exception_state *unspool_port_exception_state(void);
 uintptr_t unspool_port_enter_critical(void);
 void unspool_port_leave_critical(uintptr_t key);
 
-/* ---- What that macro expands to. Not for direct use. ---- */
+/* ---- What those macros expand to. Not for direct use. ---- */
 
 struct unspool_exception_pool {
     char *start, *end;
@@ -47,6 +51,19 @@ extern const struct unspool_exception_pool unspool_exception_pool;
     linkage const struct unspool_exception_pool unspool_exception_pool = {                         \
         unspool_exception_slots, unspool_exception_slots + sizeof unspool_exception_slots,         \
         UNSPOOL_SLOT_(bytes), (bytes)}
+
+struct unspool_room {
+    void *start, *end;
+};
+
+extern const struct unspool_room unspool_route_room;
+
+#define UNSPOOL_THROW_ROUTE_(bytes, linkage)                                                       \
+    static uintptr_t                                                                               \
+        unspool_route_words[(bytes) / sizeof(uintptr_t) + ((bytes) < sizeof(uintptr_t))];          \
+    UNSPOOL_DEFINE_(unspool_route_room)                                                            \
+    linkage const struct unspool_room unspool_route_room = {                                       \
+        unspool_route_words, unspool_route_words + (bytes) / sizeof(uintptr_t)}
 
 #ifdef __cplusplus
 }

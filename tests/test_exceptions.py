@@ -49,6 +49,13 @@ def test_the_abi_serves_other_languages(target, table):
     assert_all_cases_pass(firmware, "abi.cpp")
 
 
+@pytest.mark.parametrize("room", [(), ("-DROUTE_BYTES=0",), ("-DROUTE_BYTES=250",)], ids=str)
+@pytest.mark.parametrize("target", ["cortex-m3", "mips32el", "x86_64"])
+def test_cleanups_run_whatever_room_the_route_has(target, room):
+    flags = ("-O2", "-Wp,-std=gnu++14", "-Wno-deprecated", *room)
+    assert_all_cases_pass(build_with_runtime(target, "routes.cpp", flags=flags), "routes.cpp")
+
+
 def ending(target, table, scenario, link_flags=(), **options):
     link_flags = (f"-Wl,--defsym=scenario={scenario}", *link_flags)
     firmware = build_with_runtime(
@@ -187,6 +194,7 @@ def test_firmware_pays_only_for_what_it_uses(target):
     assert not {"unspool_jump_to_cursor", "unspool_exception_pool"} & set(quiet.symbols)
     throwing = build_with_runtime(target, *LANGUAGE, table="packed")
     assert not {"unspool_ehabi_rule", "unspool_cfi_read_fde"} & set(throwing.symbols)
+    assert not {"unspool_route_shortcut", "unspool_route_room"} & set(throwing.symbols)
     assert "restore" in run(TOOL, "pack", throwing.elf).stdout
 
 

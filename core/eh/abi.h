@@ -153,14 +153,17 @@ UNSPOOL_INLINE void unspool_begin_exception(struct unspool_exception *exception,
 #endif
 }
 
-/* Takes a throw as far as it quickly can. If it returns, the cursor is where it stopped. */
+/* `search` is the whole of unspool_search(). `unwind` takes a throw as far as it quickly can; if it
+ * returns, the cursor is where it stopped. */
 struct unspool_shortcut {
-    void (*search)(struct unspool_exception *exception, struct unspool_cursor *cursor);
+    struct unspool_exception *(*search)(struct unspool_exception *exception,
+                                        struct unspool_cursor *cursor);
     void (*unwind)(struct unspool_exception *exception, struct unspool_cursor *cursor,
                    bool resuming);
 };
 
-void unspool_search_packed(struct unspool_exception *exception, struct unspool_cursor *cursor);
+struct unspool_exception *unspool_search_packed(struct unspool_exception *exception,
+                                                struct unspool_cursor *cursor);
 
 struct unspool_exception *unspool_search_any_table(struct unspool_exception *exception,
                                                    struct unspool_cursor *cursor);
@@ -173,9 +176,11 @@ UNSPOOL_INLINE struct unspool_exception *unspool_search(struct unspool_exception
                                                         struct unspool_cursor *cursor)
 {
     unspool_begin_exception(exception, 0);
-    if (unspool_chosen_shortcut)
-        unspool_chosen_shortcut->search(exception, cursor);
+#ifdef UNSPOOL_CURSOR_HEADER
     return unspool_search_any_table(exception, cursor);
+#else
+    return unspool_chosen_shortcut->search(exception, cursor);
+#endif
 }
 
 /* The second phase, from a captured cursor. It returns only if it fails. `resuming` is EHABI's case
@@ -183,12 +188,13 @@ UNSPOOL_INLINE struct unspool_exception *unspool_search(struct unspool_exception
 UNSPOOL_INLINE int unspool_unwind(struct unspool_exception *exception,
                                   struct unspool_cursor *cursor, bool resuming)
 {
-    if (unspool_chosen_shortcut && exception->stop == 0 &&
-        !(resuming && unspool_owes_personality(exception))) {
+#ifndef UNSPOOL_CURSOR_HEADER
+    if (exception->stop == 0 && !(resuming && unspool_owes_personality(exception))) {
         unspool_word sp = cursor->frame.reg[UNSPOOL_SP];
         unspool_chosen_shortcut->unwind(exception, cursor, resuming);
         resuming &= sp == cursor->frame.reg[UNSPOOL_SP];
     }
+#endif
     return unspool_unwind_any_table(exception, cursor, resuming);
 }
 

@@ -1,21 +1,7 @@
 /* The two phases of a throw, over any table. C++ frames are judged here; any other case goes
  * to the frame's own personality routine. */
+#include "raise.h"
 #include "../lsda.h"
-#include "cxx.h"
-
-enum verdict {
-    PASS,
-    CLEAN,
-    CATCH,
-    FORBID, /* the call must not throw */
-    ASK,
-    LOST /* the frame cannot be examined */
-};
-
-struct target {
-    unspool_word pad;
-    unspool_signed selector;
-};
 
 /* CLEAN stands for any call that the C++ table lists. */
 UNSPOOL_INLINE enum verdict find_site(const struct _Unwind_Context *context,
@@ -35,9 +21,9 @@ UNSPOOL_INLINE enum verdict find_site(const struct _Unwind_Context *context,
     return unspool_find_call_site(&procedure, address, site) ? CLEAN : FORBID;
 }
 
-UNSPOOL_NOINLINE static enum verdict judge(const struct _Unwind_Context *context,
-                                           struct unspool_exception *exception,
-                                           struct target *target)
+UNSPOOL_NOINLINE enum verdict unspool_judge(const struct _Unwind_Context *context,
+                                            struct unspool_exception *exception,
+                                            struct target *target)
 {
     struct unspool_call_site site;
     enum verdict verdict = find_site(context, exception, &site);
@@ -62,23 +48,6 @@ UNSPOOL_NOINLINE static enum verdict judge(const struct _Unwind_Context *context
     return verdict;
 }
 
-__attribute__((noreturn)) UNSPOOL_INLINE void
-land(struct _Unwind_Context *context, struct unspool_exception *exception, struct target target)
-{
-    unspool_cursor_aim(context->cursor, &context->site, target.pad);
-    unspool_jump_to_cursor((unspool_word)exception, (unspool_word)target.selector, context->cursor);
-}
-
-/* Examines the frame that the cursor has been moved to. */
-UNSPOOL_INLINE bool arrive(struct _Unwind_Context *context)
-{
-    if (UNSPOOL_UNLIKELY(!unspool_cursor_can_resume(context->cursor)))
-        context->found = (enum unspool_stop)UNSPOOL_MET_INTERRUPT;
-    if (UNSPOOL_LIKELY(context->found == UNSPOOL_OK))
-        context->found = unspool_cursor_examine(context->cursor, &context->site);
-    return context->found == UNSPOOL_OK;
-}
-
 /* The second phase of a throw knows that the frames ahead are good, and most of those that it
  * stops at need no rule. Returns the verdict; the frame is examined as far as that needs. */
 UNSPOOL_INLINE enum verdict judge_again(struct _Unwind_Context *context,
@@ -88,53 +57,20 @@ UNSPOOL_INLINE enum verdict judge_again(struct _Unwind_Context *context,
     if (context->found != UNSPOOL_OK ||
         unspool_cursor_locate(context->cursor, &context->site) != UNSPOOL_OK)
         return LOST;
-    enum verdict verdict = judge(context, exception, target);
+    enum verdict verdict = unspool_judge(context, exception, target);
     bool lands = verdict == CLEAN || verdict == CATCH;
-    return (lands && !unspool_site_may_pop(&context->site)) || arrive(context) ? verdict : LOST;
+    return (lands && !unspool_site_may_pop(&context->site)) || unspool_arrive(context) ? verdict
+                                                                                       : LOST;
 #else
-    return arrive(context) ? judge(context, exception, target) : LOST;
+    return unspool_arrive(context) ? unspool_judge(context, exception, target) : LOST;
 #endif
-}
-
-UNSPOOL_INLINE unspool_word search(struct unspool_exception *exception,
-                                   struct unspool_cursor *cursor)
-{
-    struct _Unwind_Context context;
-    bool comes_first = true;
-    for (unspool_begin_context(&context, cursor); arrive(&context);) {
-        struct target target;
-        enum verdict verdict = judge(&context, exception, &target);
-        if (verdict != PASS && !unspool_cursor_is_whole(cursor))
-            return UNSPOOL_LOST_REGISTER;
-        if (verdict == CATCH && comes_first)
-            land(&context, exception, target);
-        if (verdict == CATCH)
-            return 0;
-        /* The standard leaves open whether the stack is unwound, and a report needs it whole. */
-        if (verdict == FORBID && unspool_terminate_handler == unspool_report_termination)
-            return UNSPOOL_MET_NOEXCEPT;
-        comes_first &= verdict == PASS;
-        if (verdict < FORBID) {
-            context.found = unspool_cursor_leave(cursor, &context.site);
-            continue;
-        }
-        int reason = unspool_ask_personality(&context, exception, UNSPOOL_UA_SEARCH_PHASE);
-        if (reason == UNSPOOL_URC_HANDLER_FOUND)
-            return exception->outcome;
-        if (reason != UNSPOOL_URC_CONTINUE_UNWIND && context.found == UNSPOOL_OK)
-            return UNSPOOL_PERSONALITY_FAILED;
-    }
-    /* Where the packed table's shortcut gave up, the cursor has not passed the hardware's frame. */
-    if (context.found == UNSPOOL_UNKNOWN_CODE &&
-        unspool_arch_is_exception_return(cursor->frame.reg[UNSPOOL_PC]))
-        return UNSPOOL_MET_INTERRUPT;
-    return unspool_conclude(&cursor->frame, context.found) ?: UNSPOOL_PLANTED;
 }
 
 UNSPOOL_NOINLINE struct unspool_exception *
 unspool_search_any_table(struct unspool_exception *exception, struct unspool_cursor *cursor)
 {
-    exception->outcome = search(exception, cursor);
+    struct _Unwind_Context context;
+    exception->outcome = unspool_search_frames(&context, exception, cursor);
     return exception;
 }
 
@@ -150,13 +86,13 @@ int unspool_unwind_any_table(struct unspool_exception *exception, struct unspool
         if (exception->stop == 0 && !resuming) {
             verdict = judge_again(&context, exception, &target);
         } else {
-            bool arrived = arrive(&context);
+            bool arrived = unspool_arrive(&context);
             actions |= arrived ? 0 : UNSPOOL_UA_END_OF_STACK;
             if (exception->stop != 0 &&
                 unspool_ask_stop(&context, exception, actions) != UNSPOOL_URC_NO_REASON)
                 return UNSPOOL_URC_FATAL_PHASE2_ERROR;
-            verdict = !arrived                              ? LOST
-                      : !resuming                           ? judge(&context, exception, &target)
+            verdict = !arrived    ? LOST
+                      : !resuming ? unspool_judge(&context, exception, &target)
                       : unspool_owes_personality(exception) ? ASK
                                                             : PASS;
         }
@@ -171,7 +107,7 @@ int unspool_unwind_any_table(struct unspool_exception *exception, struct unspool
         if (verdict == CLEAN)
             unspool_begin_cleanup(exception);
         if (verdict <= CATCH)
-            land(&context, exception, target);
+            unspool_land(&context, exception, target);
         int reason = unspool_ask_personality(&context, exception, actions);
         if (reason == UNSPOOL_URC_INSTALL_CONTEXT)
             unspool_cursor_resume(cursor);

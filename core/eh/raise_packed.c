@@ -1,6 +1,6 @@
 /* A throw over the packed table, for as long as `unspool pack` has worked its frames out. At any
  * other frame these return, and raise.c goes on from there. */
-#include "cxx.h"
+#include "raise.h"
 
 #ifndef UNSPOOL_CURSOR_HEADER
 #include "../handlers.h"
@@ -36,18 +36,11 @@ __attribute__((noreturn)) UNSPOOL_INLINE void
 land(unspool_handlers_region *region, const struct unspool_landing *landing,
      unspool_signed selector, struct unspool_exception *exception, struct unspool_cursor *cursor)
 {
-    unspool_frame_aim(&cursor->frame, unspool_record_at(region, landing->shape),
-                      region->start + (unspool_word)landing->pad);
+    unspool_registers_aim(cursor->frame.reg, unspool_record_at(region, landing->shape),
+                          region->start + (unspool_word)landing->pad);
     if (selector == CLEANS)
         unspool_begin_cleanup(exception);
     unspool_jump_to_cursor((unspool_word)exception, (unspool_word)selector, cursor);
-}
-
-UNSPOOL_INLINE bool can_leave(const struct unspool_shape *shape, const unspool_word *reg,
-                              unspool_word cfa, unspool_word limit)
-{
-    return unspool_shape_fits(shape, reg, cfa, limit) &&
-           !(cfa < limit && unspool_arch_glimpse_interrupt(cfa, limit - cfa));
 }
 
 /* Whether a handler is certain beyond the frame of this shape. Only a backtrace's registers matter
@@ -63,7 +56,7 @@ UNSPOOL_NOINLINE static bool finds_handler(struct unspool_exception *exception,
     do {
         const struct unspool_shape *shape = unspool_record_at(region, record);
         unspool_word cfa = unspool_shape_cfa(shape, reg);
-        if (UNSPOOL_UNLIKELY(!can_leave(shape, reg, cfa, limit)))
+        if (UNSPOOL_UNLIKELY(!unspool_can_leave(shape, reg, cfa, limit)))
             return false;
         unspool_make_moves((const void *)((const char *)shape + shape->short_at), reg, cfa);
         record = unspool_find_record(&region, reg[UNSPOOL_PC]);
@@ -78,20 +71,12 @@ UNSPOOL_NOINLINE static bool finds_handler(struct unspool_exception *exception,
     return false;
 }
 
-/* The highest CFA that has a caller, on the stack that holds `sp`. */
-UNSPOOL_INLINE unspool_word stack_limit(unspool_word sp)
-{
-    unspool_word left = unspool_ram_left(sp);
-    unspool_word to_top = unspool_task_stack_top() - sp;
-    return sp + (to_top <= left ? to_top - 1 : left);
-}
-
 /* A search has checked the stack for the second phase, which has no `limit`. */
 UNSPOOL_INLINE void follow(struct unspool_exception *exception, struct unspool_cursor *cursor,
                            unspool_handlers_region *region, bool searching)
 {
     unspool_word *reg = cursor->frame.reg;
-    unspool_word limit = searching ? stack_limit(reg[UNSPOOL_SP]) : 0;
+    unspool_word limit = searching ? unspool_stack_limit(reg[UNSPOOL_SP]) : 0;
     for (;;) {
         unspool_word record = unspool_find_record(&region, reg[UNSPOOL_PC]);
         if (record & UNSPOOL_ROW_LANDS) {
@@ -109,17 +94,19 @@ UNSPOOL_INLINE void follow(struct unspool_exception *exception, struct unspool_c
             return;
         const struct unspool_shape *shape = unspool_record_at(region, record);
         unspool_word cfa = unspool_shape_cfa(shape, reg);
-        if (UNSPOOL_UNLIKELY(searching && !can_leave(shape, reg, cfa, limit)))
+        if (UNSPOOL_UNLIKELY(searching && !unspool_can_leave(shape, reg, cfa, limit)))
             return;
         unspool_make_moves(shape->moves, reg, cfa);
     }
 }
 
-void unspool_search_packed(struct unspool_exception *exception, struct unspool_cursor *cursor)
+struct unspool_exception *unspool_search_packed(struct unspool_exception *exception,
+                                                struct unspool_cursor *cursor)
 {
     const struct unspool_handlers *handlers = unspool_own_handlers();
     if (UNSPOOL_LIKELY(handlers))
         follow(exception, cursor, unspool_in_table(handlers->first_region), true);
+    return unspool_search_any_table(exception, cursor);
 }
 
 static void unwind(struct unspool_exception *exception, struct unspool_cursor *cursor,

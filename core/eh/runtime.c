@@ -1,7 +1,7 @@
 /* What makes the linker take the whole runtime, before it looks in libstdc++ and libgcc: the script
  * libunspool_eh.a asks for unspool_eh_runtime, and this file names a symbol from each of the
  * others. Nothing refers to that list, so --gc-sections still drops whatever goes unused. */
-#include "cxx.h"
+#include "raise.h"
 
 const char unspool_eh_runtime = 1;
 
@@ -19,7 +19,10 @@ __attribute__((used)) static const void *const parts[] = {
 #endif
 };
 
+#ifndef UNSPOOL_CURSOR_HEADER
 /* UNSPOOL_TABLE overrides it. */
-__attribute__((weak)) const struct unspool_shortcut *const unspool_chosen_shortcut = NULL;
+__attribute__((weak)) const struct unspool_shortcut *const unspool_chosen_shortcut =
+    &unspool_route_shortcut;
+#endif
 
 struct unspool_exception_state unspool_taskless_state;

@@ -71,6 +71,16 @@ def compare_throws(figures, target, image, what, goals):
             figures.row(
                 "bytes of the table's handlers", int(re.search(r"restore +(\d+)", costs)[1])
             )
+    return peer
+
+
+def compare_without_route(figures, target, image, peer):
+    """The route keeps nothing between throws, so each is a first. This one has no room."""
+    setting = scratch_path("no route", suffix=".c")
+    setting.write_text("#include <unspool_eh.h>\nUNSPOOL_THROW_ROUTE(0);\n")
+    ours, _, _ = measure(target, "native", RUNTIME, image, "tests/bench/throw.cpp", setting)
+    slopes = [each.slope("throw") for each in (ours, peer)]
+    figures.row("instructions a frame, native, `UNSPOOL_THROW_ROUTE(0)`", *slopes)
 
 
 def compare_walks(figures, target, image):
@@ -92,7 +102,8 @@ def run(figures, wanted):
     for target in [QEMU_TARGETS[name] for name in wanted if name in QEMU_TARGETS]:
         packed, packed_guarded, native = GOALS.get(target.name, (None,) * 3)
         compare_throws(figures, target, plain, "no destructors", (packed, native))
-        compare_throws(
+        peer = compare_throws(
             figures, target, guarded, "a destructor in each frame", (packed_guarded, native)
         )
+        compare_without_route(figures, target, guarded, peer)
         compare_walks(figures, target, generate())
