@@ -52,7 +52,7 @@ UNSPOOL_INLINE unspool_word unspool_read_uleb(struct unspool_bytes *bytes)
             return byte;
         }
     }
-    struct unspool_bytes copy = *bytes;
+    struct unspool_bytes copy = {bytes->at, bytes->end};
     unspool_word value = unspool_read_leb(&copy, false);
     bytes->at = copy.at;
     return value;
