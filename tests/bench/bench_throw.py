@@ -99,8 +99,8 @@ def compare_walks(figures, target, image):
 def run(figures, wanted):
     plain = generate(suffix=".cpp")
     guarded = generate(prelude=DESTRUCTOR, each="Guard guard;", suffix=".cpp")
-    for target in [QEMU_TARGETS[name] for name in wanted if name in QEMU_TARGETS]:
-        packed, packed_guarded, native = GOALS.get(target.name, (None,) * 3)
+    for target in [QEMU_TARGETS[name] for name in wanted if name in GOALS]:
+        packed, packed_guarded, native = GOALS[target.name]
         compare_throws(figures, target, plain, "no destructors", (packed, native))
         peer = compare_throws(
             figures, target, guarded, "a destructor in each frame", (packed_guarded, native)
